@@ -41,7 +41,8 @@ public interface FileStore extends Serializable {
    * Atomically and durably creates a file with this content, unless the name is taken. If this
    * throws, the file may or may not have been created.
    *
-   * @return false if the name was taken
+   * @return false if the name was taken, in which case that file is now durable too
+   * @throws NotWrittenException if it certainly was not created
    */
   boolean createIfAbsent(String path, byte[] content);
 
