@@ -1,0 +1,154 @@
+package dev.nyala.internal.key;
+
+import dev.nyala.internal.vector.BytesVector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts encoded keys, stably. It packs the next distinguishing bits of each key with the row's
+ * number into one long and radix-sorts those, then repeats within each tie; so shared prefixes and
+ * padding cost one pass, not one per comparison.
+ */
+public final class KeySort {
+  private static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final int INSERTION_SORT_ROWS = 16;
+  private static final int RADIX_SORT_ROWS = 512;
+  private static final int DIGIT_BITS = 11;
+
+  private record Tie(int from, int to, int sharedBytes) {}
+
+  private final BytesVector keys;
+  private final int[] order;
+  private final long[] packed;
+  private final long[] spare;
+  private final int rowBits;
+  private final Deque<Tie> ties = new ArrayDeque<>();
+
+  private KeySort(BytesVector keys) {
+    this.keys = keys;
+    this.order = IntStream.range(0, keys.size()).toArray();
+    this.packed = new long[keys.size()];
+    this.spare = new long[keys.size()];
+    this.rowBits = Integer.SIZE - Integer.numberOfLeadingZeros(keys.size());
+  }
+
+  /** The rows in key order; null if they are in that order already. */
+  public static int @Nullable [] order(BytesVector keys) {
+    for (int row = 1; row < keys.size(); row++) {
+      if (keys.compare(row - 1, keys, row) > 0) {
+        return new KeySort(keys).sort();
+      }
+    }
+    return null;
+  }
+
+  private int[] sort() {
+    sortOrDefer(0, order.length, 0);
+    while (!ties.isEmpty()) {
+      Tie tie = ties.pop();
+      sortByNextBits(tie.from(), tie.to(), tie.sharedBytes());
+    }
+    return order;
+  }
+
+  private void sortOrDefer(int from, int to, int sharedBytes) {
+    if (to - from > INSERTION_SORT_ROWS) {
+      ties.push(new Tie(from, to, sharedBytes));
+      return;
+    }
+    for (int i = from + 1; i < to; i++) {
+      int row = order[i];
+      int at = i;
+      for (; at > from && keys.compare(order[at - 1], keys, row) > 0; at--) {
+        order[at] = order[at - 1];
+      }
+      order[at] = row;
+    }
+  }
+
+  private void sortByNextBits(int from, int to, int sharedBytes) {
+    long differing = 0;
+    int longest = 0;
+    for (int i = from; i < to; i++) {
+      packed[i] = word(order[i], sharedBytes);
+      differing |= packed[i] ^ packed[from];
+      longest = Math.max(longest, keys.length(order[i]));
+    }
+    if (differing == 0 && longest > sharedBytes) {
+      ties.push(new Tie(from, to, sharedBytes + Long.BYTES));
+      return;
+    }
+    boolean byLength = differing == 0;
+    int equalBits = Long.numberOfLeadingZeros(differing);
+    int bits =
+        byLength
+            ? Integer.SIZE
+            : Math.min(
+                Long.SIZE - equalBits - Long.numberOfTrailingZeros(differing),
+                Long.SIZE - 1 - rowBits);
+    for (int i = from; i < to; i++) {
+      // Keys that are equal once padded with zeros differ only in length.
+      long digits =
+          byLength ? keys.length(order[i]) : (packed[i] << equalBits) >>> (Long.SIZE - bits);
+      packed[i] = (digits << rowBits) | order[i];
+    }
+    sortPacked(from, to, bits);
+    int start = from;
+    for (int i = from; i < to; i++) {
+      order[i] = (int) (packed[i] & ((1L << rowBits) - 1));
+      if (!byLength && (i + 1 == to || packed[i + 1] >>> rowBits != packed[start] >>> rowBits)) {
+        sortOrDefer(start, i + 1, sharedBytes + (equalBits + bits) / Byte.SIZE);
+        start = i + 1;
+      }
+    }
+  }
+
+  private void sortPacked(int from, int to, int bits) {
+    if (to - from < RADIX_SORT_ROWS) {
+      Arrays.sort(packed, from, to);
+      return;
+    }
+    long[] in = packed;
+    long[] out = spare;
+    int mask = (1 << DIGIT_BITS) - 1;
+    for (int shift = rowBits; shift < rowBits + bits; shift += DIGIT_BITS) {
+      int[] next = new int[mask + 2];
+      for (int i = from; i < to; i++) {
+        next[((int) (in[i] >>> shift) & mask) + 1]++;
+      }
+      next[0] = from;
+      for (int digit = 1; digit <= mask; digit++) {
+        next[digit] += next[digit - 1];
+      }
+      for (int i = from; i < to; i++) {
+        out[next[(int) (in[i] >>> shift) & mask]++] = in[i];
+      }
+      long[] sorted = out;
+      out = in;
+      in = sorted;
+    }
+    System.arraycopy(in, from, packed, from, to - from);
+  }
+
+  /** Eight bytes of a key, padded with zeros. */
+  private long word(int row, int offset) {
+    byte[] data = keys.data();
+    int at = keys.start(row) + offset;
+    int left = keys.length(row) - offset;
+    if (left >= Long.BYTES) {
+      return (long) LONG.get(data, at);
+    }
+    long word = 0;
+    for (int i = 0; i < left; i++) {
+      word |= (data[at + i] & 0xFFL) << (56 - 8 * i);
+    }
+    return word;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.nyala.internal.key;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nyala.internal.vector.BytesVector;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class KeySortTest {
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8})
+  void sortsAsAStableComparisonSortDoes(long seed) {
+    Random random = new Random(seed);
+    for (int round = 0; round < 20; round++) {
+      // Few letters, zeros among them, and a shared prefix make every kind of tie.
+      int letters = 1 + random.nextInt(round % 2 == 0 ? 3 : 256);
+      int shared = random.nextInt(30);
+      int longest = 1 + random.nextInt(24);
+      BytesVector keys = new BytesVector(0);
+      for (int row = random.nextInt(3000); row > 0; row--) {
+        byte[] key = new byte[shared + random.nextInt(longest + 1)];
+        for (int i = shared; i < key.length; i++) {
+          key[i] = (byte) (random.nextInt(letters) * 127);
+        }
+        keys.add(key);
+      }
+      int[] expected =
+          IntStream.range(0, keys.size())
+              .boxed()
+              .sorted((a, b) -> keys.compare(a, keys, b))
+              .mapToInt(row -> row)
+              .toArray();
+
+      assertThat(
+              Objects.requireNonNullElse(
+                  KeySort.order(keys), IntStream.range(0, keys.size()).toArray()))
+          .isEqualTo(expected);
+    }
+  }
+}
