@@ -21,6 +21,8 @@
     <module>storage</module>
     <module>backup-format</module>
     <module>datasource</module>
+    <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -136,6 +138,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <!-- Otherwise a rebuild shades the last shaded jar again, and its stale classes win. -->
+            <forceCreation>true</forceCreation>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

@@ -1,0 +1,84 @@
+package dev.nyala.benchmarks;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.CreateTableWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+
+/** A table format under Spark. The defaults are the standard SQL for each operation. */
+abstract class Engine {
+  /** Hash buckets of a large table, in the formats that have them. */
+  static final int BUCKETS = 8;
+
+  final Path warehouse;
+  private final Map<String, String> extraProperties;
+
+  Engine(Path warehouse, Map<String, String> extraProperties) {
+    this.warehouse = warehouse;
+    this.extraProperties = extraProperties;
+  }
+
+  /** Spark settings that make this format the default catalog. */
+  abstract Map<String, String> sparkSettings();
+
+  /** The name that follows USING. */
+  abstract String provider();
+
+  abstract Map<String, String> tableProperties(Table table);
+
+  /** Whether writes to existing tables happen at once, so that their time means something. */
+  boolean changesRows() {
+    return true;
+  }
+
+  /** Creates the table with these rows. */
+  void load(Table table, Dataset<Row> rows) {
+    Map<String, String> properties = new TreeMap<>(tableProperties(table));
+    properties.putAll(extraProperties);
+    CreateTableWriter<Row> writer = rows.writeTo(table.name()).using(provider());
+    properties.forEach(writer::tableProperty);
+    try {
+      writer.create();
+    } catch (TableAlreadyExistsException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Inserts or replaces rows in the format's quickest way. */
+  void upsert(Table table, Dataset<Row> rows) {
+    merge(table, rows);
+  }
+
+  void merge(Table table, Dataset<Row> rows) {
+    rows.createOrReplaceTempView("changes");
+    String sameKey =
+        table.key().stream().map(c -> "t." + c + " = c." + c).collect(Collectors.joining(" AND "));
+    sql(
+        "MERGE INTO %s t USING changes c ON %s".formatted(table.name(), sameKey)
+            + " WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *");
+  }
+
+  void update(Table table, String column, String value, String condition) {
+    sql("UPDATE %s SET %s = %s WHERE %s".formatted(table.name(), column, value, condition));
+  }
+
+  void delete(Table table, String condition) {
+    sql("DELETE FROM %s WHERE %s".formatted(table.name(), condition));
+  }
+
+  /** Called, untimed, between writes and reads. */
+  void prepareToRead(Table table) {}
+
+  void drop(Table table) {
+    sql("DROP TABLE IF EXISTS " + table.name());
+  }
+
+  static void sql(String statement) {
+    SparkSession.active().sql(statement);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.nyala.benchmarks;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The table formats that are compared. */
+enum Format {
+  NYALA,
+  PARQUET,
+  DELTA,
+  ICEBERG,
+  PAIMON;
+
+  /** Plain Parquet cannot change rows, so it is a reference and not a peer. */
+  boolean isPeer() {
+    return this != NYALA && this != PARQUET;
+  }
+
+  Engine engine(Path warehouse, Map<String, String> properties) {
+    return switch (this) {
+      case NYALA -> new NyalaEngine(warehouse, properties);
+      case PARQUET -> new ParquetEngine(warehouse, properties);
+      case DELTA -> new DeltaEngine(warehouse, properties);
+      case ICEBERG -> new IcebergEngine(warehouse, properties);
+      case PAIMON -> new PaimonEngine(warehouse, properties);
+    };
+  }
+
+  /** The class path entries that this format adds to Spark's. */
+  List<Path> jars() {
+    return switch (this) {
+      case NYALA -> List.of(Checkout.path("datasource/target/nyala-spark.jar"));
+      case PARQUET -> List.of();
+      case DELTA, ICEBERG, PAIMON ->
+          List.of(Checkout.path("benchmarks/target/peers/" + this + "/*"));
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.nyala.benchmarks;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Iceberg, merging on read with deletion vectors. It enforces no key. */
+final class IcebergEngine extends Engine {
+  IcebergEngine(Path warehouse, Map<String, String> properties) {
+    super(warehouse, properties);
+  }
+
+  @Override
+  Map<String, String> sparkSettings() {
+    return Map.of(
+        "spark.sql.extensions", "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+        "spark.sql.catalog.iceberg", "org.apache.iceberg.spark.SparkCatalog",
+        "spark.sql.catalog.iceberg.type", "hadoop",
+        "spark.sql.catalog.iceberg.warehouse", warehouse.toString(),
+        "spark.sql.defaultCatalog", "iceberg");
+  }
+
+  @Override
+  String provider() {
+    return "iceberg";
+  }
+
+  @Override
+  Map<String, String> tableProperties(Table table) {
+    return Map.of(
+        "format-version", "3",
+        "write.merge.mode", "merge-on-read",
+        "write.update.mode", "merge-on-read",
+        "write.delete.mode", "merge-on-read");
+  }
+}

@@ -1,0 +1,46 @@
+package dev.nyala.benchmarks;
+
+import dev.nyala.benchmarks.Measurement.Kind;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** One pass of a Spark workload, either the warm-up or the real one, and the steps they share. */
+record Pass(
+    SparkSession spark, Engine engine, Input input, Recorder recorder, int reads, int writes) {
+  /** Times a query. Its first run compiles code and fills caches, and only gives the answer. */
+  void query(String step, String sql) {
+    if (recorder.wantsAny(step)) {
+      answer(step, spark.sql(sql).collectAsList());
+      repeatRead(step, () -> spark.sql(sql).collectAsList());
+    }
+  }
+
+  void repeatRead(String step, Runnable read) {
+    for (int run = 0; run < reads; run++) {
+      recorder.time(step, Kind.READ, read);
+    }
+  }
+
+  /** Times a change to an existing table, for the engines that can make one. */
+  void change(String step, Runnable write) {
+    if (engine.changesRows()) {
+      recorder.time(step, Kind.WRITE, write);
+    } else {
+      write.run();
+    }
+  }
+
+  /** Answers with a digest of every value in the table. */
+  void answerWithContents(String step, Table table) {
+    engine.prepareToRead(table);
+    String digest = "SELECT count(*), hex(bit_xor(xxhash64(*))) FROM " + table.name();
+    answer(step, spark.sql(digest).collectAsList());
+  }
+
+  void answer(String step, List<Row> rows) {
+    recorder.answer(
+        step, rows.stream().flatMap(row -> IntStream.range(0, row.size()).mapToObj(row::get)));
+  }
+}

@@ -1,0 +1,25 @@
+package dev.nyala.benchmarks;
+
+import dev.nyala.examples.tpch.TpchData;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** A table to create. A small one gets a single bucket. */
+record Table(String name, List<String> key, int buckets) {
+  private static final Set<String> SMALL = Set.of("nation", "region", "supplier");
+
+  static Table tpch(String name) {
+    List<String> key = Objects.requireNonNull(TpchData.KEYS.get(name), name);
+    return new Table(name, key, SMALL.contains(name) ? 1 : Engine.BUCKETS);
+  }
+
+  Table named(String otherName) {
+    return new Table(otherName, key, buckets);
+  }
+
+  /** The column that picks a row's bucket. */
+  String bucketColumn() {
+    return key.get(0);
+  }
+}
