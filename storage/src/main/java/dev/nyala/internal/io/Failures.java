@@ -5,6 +5,8 @@ import dev.nyala.error.NyalaException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NotDirectoryException;
 import java.util.Locale;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.util.VersionInfo;
 
 /** Turns the exceptions of file systems into errors that name the file and a remedy. */
 final class Failures {
@@ -41,11 +43,20 @@ final class Failures {
       return "the file system is read-only. Write to another location, or mount it for writing.";
     }
     if (text.contains("No space left")
+        || text.contains("QuotaExceeded")
         || text.toLowerCase(Locale.ROOT).contains("quota exceeded")) {
       return "the disk is full or over its quota. Free some space and try again.";
     }
     if (cause instanceof NotDirectoryException || text.contains("Not a directory")) {
       return "a part of that path is a file. Give the location of a directory.";
+    }
+    if (cause instanceof UnsupportedFileSystemException) {
+      return cause.getMessage()
+          + ". Use a path, file:, hdfs: or s3a:, or add that file system's jars.";
+    }
+    if (text.contains("S3AFileSystem not found")) {
+      return "S3 support is not on the class path. Add org.apache.hadoop:hadoop-aws:%s."
+          .formatted(VersionInfo.getVersion());
     }
     return text;
   }

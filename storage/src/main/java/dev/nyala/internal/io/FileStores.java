@@ -10,6 +10,10 @@ public final class FileStores {
   private static final Pattern SCHEME =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):/.*", Pattern.DOTALL);
 
+  /** A password before the host, which unlike a port is not all digits, or a signed query. */
+  private static final Pattern CREDENTIALS =
+      Pattern.compile("(?is)[^/]*//[^/:@\\[]*:(?!\\d*/).*@.*|.*[?&](sig|x-amz-signature)=.*");
+
   private FileStores() {}
 
   /**
@@ -30,8 +34,13 @@ public final class FileStores {
         && isLocal(configuration.getTrimmed("fs.defaultFS", "file:///"))) {
       return new LocalFileStore(LocalPaths.ofPath(location));
     }
-    throw new InvalidInputException(
-        "Only local directories are supported. Give a path or a file: URI.");
+    if (CREDENTIALS.matcher(location).matches()) {
+      // Nothing of the location is repeated: it would end up in logs.
+      throw new InvalidInputException(
+          "The location holds credentials, which would show in logs and query plans. Remove them, and give them as"
+              + " Hadoop settings, such as fs.s3a.access.key and fs.s3a.secret.key.");
+    }
+    return HadoopFileStore.open(location, configuration);
   }
 
   private static boolean isLocal(String fileSystem) {
