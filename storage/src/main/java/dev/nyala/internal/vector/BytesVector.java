@@ -43,6 +43,19 @@ public final class BytesVector extends Vector {
     System.arraycopy(bytes, start, data, at, length);
   }
 
+  /** Adds {@code count} rows of the given lengths, whose bytes lie end to end. */
+  public void addAll(byte[] bytes, int start, long[] lengths, int count) {
+    reserve(count, 0);
+    int end = offsets[size];
+    for (int i = 0; i < count; i++) {
+      end += (int) lengths[i];
+      offsets[size + 1 + i] = end;
+    }
+    reserve(count, end - offsets[size]);
+    System.arraycopy(bytes, start, data, offsets[size], end - offsets[size]);
+    size += count;
+  }
+
   /** Adds a row for the caller to fill, and returns its start. Call {@link #data} afterwards. */
   public int addUnfilled(int length) {
     int start = offsets[size];
@@ -63,8 +76,8 @@ public final class BytesVector extends Vector {
   }
 
   @Override
-  public long byteSize() {
-    return offsets[size] + 4L * size;
+  public long byteSize(int from, int to) {
+    return offsets[to] - offsets[from] + 4L * (to - from);
   }
 
   private void reserve(int rows, int bytes) {

@@ -42,8 +42,8 @@ public final class ListVector extends Vector {
   }
 
   @Override
-  public long byteSize() {
-    return 4L * size + elements.byteSize();
+  public long byteSize(int from, int to) {
+    return 4L * (to - from) + elements.byteSize(offsets[from], offsets[to]);
   }
 
   @Override

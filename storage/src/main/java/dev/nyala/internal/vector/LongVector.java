@@ -37,8 +37,8 @@ public final class LongVector extends Vector {
   }
 
   @Override
-  public long byteSize() {
-    return 8L * size;
+  public long byteSize(int from, int to) {
+    return 8L * (to - from);
   }
 
   @Override

@@ -30,10 +30,10 @@ public final class StructVector extends Vector {
   }
 
   @Override
-  public long byteSize() {
+  public long byteSize(int from, int to) {
     long bytes = 0;
     for (Vector field : fields) {
-      bytes += field.byteSize();
+      bytes += field.byteSize(from, to);
     }
     return bytes;
   }

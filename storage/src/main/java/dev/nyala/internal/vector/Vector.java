@@ -124,7 +124,12 @@ public abstract sealed class Vector permits LongVector, BytesVector, ListVector,
   }
 
   /** Roughly the bytes that its values take in memory. */
-  public abstract long byteSize();
+  public final long byteSize() {
+    return byteSize(0, size);
+  }
+
+  /** Roughly the bytes that the rows from one up to another take in memory. */
+  public abstract long byteSize(int from, int to);
 
   /** Appends the zero or empty value that stands under a null. */
   abstract void appendPlaceholder();

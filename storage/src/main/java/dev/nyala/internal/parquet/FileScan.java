@@ -1,0 +1,134 @@
+package dev.nyala.internal.parquet;
+
+import dev.nyala.internal.condition.Condition;
+import dev.nyala.internal.vector.Batch;
+import dev.nyala.internal.vector.BatchReader;
+import dev.nyala.schema.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * The live rows of a file that meet a condition, in position order. Pages that statistics rule out
+ * are not read, nor are those of the other columns where no row is left. Not thread-safe.
+ */
+public final class FileScan implements BatchReader {
+  private static final int MAX_ROWS = ColumnWriter.PAGE_ROWS;
+
+  /** A batch takes more pages' rows until it has half the most rows, or this many bytes. */
+  private static final long ENOUGH_BYTES = 4 << 20;
+
+  private final ReadSession session;
+  private final ColumnCursor[] cursors;
+  private final RowFilter filter;
+  private final RoaringBitmap dead;
+  private final PeekableIntIterator deaths;
+  private final int rows;
+  private final Batch batch;
+  private final int[] positions;
+  private final int[] window;
+  private final int[] scratch;
+  private final Wanted wanted = this::mayMatch;
+  private int position;
+
+  FileScan(ReadSession session, List<Column> columns, Condition condition, RoaringBitmap dead) {
+    this.session = session;
+    this.cursors = session.cursors(columns);
+    this.filter = RowFilter.of(condition, session);
+    this.dead = dead;
+    this.deaths = dead.getIntIterator();
+    this.rows = session.index().tail().rows();
+    int capacity = Math.min(MAX_ROWS, rows);
+    this.batch = Batch.of(columns, 0);
+    this.positions = new int[capacity];
+    this.window = new int[capacity];
+    this.scratch = new int[capacity];
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    batch.clear();
+    while (position < rows && batch.size() < MAX_ROWS / 2 && batch.byteSize() < ENOUGH_BYTES) {
+      scanWindow();
+    }
+    return batch.size() == 0 ? null : batch;
+  }
+
+  /** The position of each row of the current batch. The array may be longer than the batch. */
+  public int[] positions() {
+    return positions;
+  }
+
+  /** The stored size of the pages decoded so far. */
+  public long bytesRead() {
+    return session.bytesRead();
+  }
+
+  /** The pages decoded so far, dictionaries included. */
+  public int pagesRead() {
+    return session.pagesRead();
+  }
+
+  private void scanWindow() {
+    int start = position;
+    int end = Math.min(rows, filter.windowEnd(start));
+    Verdict verdict = filter.judge(start);
+    if (verdict == Verdict.NONE) {
+      position = end;
+      return;
+    }
+    end = Math.min(end, start + MAX_ROWS - batch.size());
+    for (ColumnCursor cursor : cursors) {
+      end = Math.min(end, cursor.pageEnd(start));
+    }
+    position = end;
+    int count = selectLive(start, end);
+    if (count > 0 && verdict == Verdict.SOME) {
+      count = filter.retain(window, count, wanted);
+    }
+    if (count > 0) {
+      append(count);
+    }
+  }
+
+  /** Puts the live positions of a range in the window, and returns their number. */
+  private int selectLive(int start, int end) {
+    deaths.advanceIfNeeded(start);
+    int count = 0;
+    for (int from = start; from < end; ) {
+      int to = deaths.hasNext() && deaths.peekNext() < end ? deaths.next() : end;
+      for (int i = 0; i < to - from; i++) {
+        window[count + i] = from + i;
+      }
+      count += to - from;
+      from = to + 1;
+    }
+    return count;
+  }
+
+  private void append(int count) {
+    int first = window[0];
+    boolean consecutive = window[count - 1] - first == count - 1;
+    for (int i = 0; i < cursors.length; i++) {
+      Page page = cursors[i].page(first, wanted);
+      if (consecutive) {
+        page.appendRange(first, first + count, batch.vector(i));
+      } else {
+        page.appendRows(window, 0, count, scratch, batch.vector(i));
+      }
+    }
+    System.arraycopy(window, 0, positions, batch.size(), count);
+    batch.setSize(batch.size() + count);
+  }
+
+  private boolean mayMatch(int from, int to) {
+    return filter.judge(from) != Verdict.NONE && !dead.contains((long) from, (long) to);
+  }
+
+  /** Ends the scan. The file stays open. */
+  @Override
+  public void close() {
+    position = rows;
+  }
+}

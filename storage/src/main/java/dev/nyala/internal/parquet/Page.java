@@ -1,0 +1,45 @@
+package dev.nyala.internal.parquet;
+
+import dev.nyala.internal.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decoded rows of one column.
+ *
+ * @param values a value for each row; or, with codes, the values that they refer to
+ * @param codes for each row, the index of its value
+ * @param hasDictionary whether the values belong to many pages, and so never change
+ */
+record Page(
+    int firstRow, int endRow, Vector values, int @Nullable [] codes, boolean hasDictionary) {
+  boolean holds(int position) {
+    return firstRow <= position && position < endRow;
+  }
+
+  /** Appends the rows at consecutive positions. */
+  void appendRange(int from, int to, Vector into) {
+    if (codes == null) {
+      into.appendRange(values, from - firstRow, to - from);
+    } else {
+      into.appendRows(values, codes, from - firstRow, to - firstRow);
+    }
+  }
+
+  /** Appends the rows at some positions, using a scratch array with room for as many. */
+  void appendRows(int[] positions, int from, int to, int[] scratch, Vector into) {
+    if (codes == null) {
+      for (int i = from; i < to; i++) {
+        scratch[i - from] = positions[i] - firstRow;
+      }
+    } else {
+      for (int i = from; i < to; i++) {
+        scratch[i - from] = codes[positions[i] - firstRow];
+      }
+    }
+    into.appendRows(values, scratch, 0, to - from);
+  }
+
+  long memoryBytes() {
+    return values.byteSize() + (codes == null ? 0 : (long) Integer.BYTES * codes.length);
+  }
+}

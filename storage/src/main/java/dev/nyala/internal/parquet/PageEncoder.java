@@ -1,0 +1,83 @@
+package dev.nyala.internal.parquet;
+
+import dev.nyala.internal.parquet.encoding.ByteSink;
+import dev.nyala.internal.parquet.encoding.Compression;
+import dev.nyala.internal.parquet.encoding.Physical;
+import dev.nyala.internal.parquet.encoding.ValueCodec;
+import dev.nyala.internal.vector.Vector;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.DictionaryPageHeader;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+
+/** The buffers in which one writer builds its pages, one at a time. Not thread-safe. */
+final class PageEncoder {
+  /** A finished page, header included. */
+  record Encoded(byte[] bytes, int uncompressedBytes, boolean isCompressed) {}
+
+  private static final int MIN_COMPRESSED_BYTES = 96;
+
+  /** Values stay as they are unless compression saves one part in this many. */
+  private static final int MIN_SAVING = 24;
+
+  final ValueCodec codec = new ValueCodec();
+  final Shredder shredder = new Shredder();
+
+  /** The page's levels, then its encoded values. */
+  final ByteSink body = new ByteSink();
+
+  private final ByteSink compressed = new ByteSink();
+  private final ByteSink header = new ByteSink();
+  private int[] codes = new int[0];
+
+  int[] codes(int count) {
+    if (codes.length < count) {
+      codes = new int[count];
+    }
+    return codes;
+  }
+
+  /** Makes a data page of the body. */
+  Encoded dataPage(DataPageHeaderV2 details, boolean tryCompression) {
+    int uncompressed = body.size();
+    int levels = details.repetition_levels_byte_length + details.definition_levels_byte_length;
+    int values = uncompressed - levels;
+    boolean compress = tryCompression && values >= MIN_COMPRESSED_BYTES;
+    if (compress) {
+      Compression.compress(body.data(), levels, values, compressed);
+      compress = compressed.size() < values - values / MIN_SAVING;
+    }
+    if (compress) {
+      body.truncate(levels);
+      body.write(compressed.data(), 0, compressed.size());
+    }
+    PageHeader page = new PageHeader(PageType.DATA_PAGE_V2, uncompressed, body.size());
+    return finish(page.setData_page_header_v2(details.setIs_compressed(compress)), body, compress);
+  }
+
+  Encoded dictionaryPage(Physical physical, Vector values, int count) {
+    body.truncate(0);
+    physical.writePlain(values, 0, count, body);
+    Compression.compress(body.data(), 0, body.size(), compressed);
+    PageHeader page = new PageHeader(PageType.DICTIONARY_PAGE, body.size(), compressed.size());
+    return finish(
+        page.setDictionary_page_header(new DictionaryPageHeader(count, Encoding.PLAIN)),
+        compressed,
+        true);
+  }
+
+  private Encoded finish(PageHeader page, ByteSink content, boolean isCompressed) {
+    CRC32 crc = new CRC32();
+    crc.update(content.data(), 0, content.size());
+    header.truncate(0);
+    int headerBytes =
+        Thrift.write(Util::writePageHeader, page.setCrc((int) crc.getValue()), header);
+    byte[] bytes = new byte[headerBytes + content.size()];
+    System.arraycopy(header.data(), 0, bytes, 0, headerBytes);
+    System.arraycopy(content.data(), 0, bytes, headerBytes, content.size());
+    return new Encoded(bytes, headerBytes + page.uncompressed_page_size, isCompressed);
+  }
+}
