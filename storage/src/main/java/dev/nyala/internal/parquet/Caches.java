@@ -26,7 +26,7 @@ final class Caches {
   private static final Cache<PageKey, Page> PAGES =
       Caffeine.newBuilder()
           .executor(Runnable::run)
-          .maximumWeight(Math.min(HEAP / 16, 512 << 20))
+          .maximumWeight(Math.min(HEAP / 8, 512 << 20))
           .<PageKey, Page>weigher((key, page) -> weight(page.memoryBytes()))
           .build();
 

@@ -99,6 +99,10 @@ final class ChunkDictionary {
     return values;
   }
 
+  boolean hasDeclined() {
+    return declined;
+  }
+
   long memoryBytes() {
     return builder != null ? builder.memoryBytes() : entryBytes();
   }

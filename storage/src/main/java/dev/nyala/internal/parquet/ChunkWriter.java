@@ -48,7 +48,9 @@ final class ChunkWriter {
     ByteSink body = encoder.body;
     body.truncate(0);
     DataPageHeaderV2 header = new DataPageHeaderV2(to - from, 0, to - from, Encoding.PLAIN, 0, 0);
-    if (route.turns().isEmpty() && !column.hasNulls()) {
+    boolean isCoded = column instanceof BytesVector strings && strings.dictionary() != null;
+    // Encoders take values that lie end to end, with no nulls between them.
+    if (route.turns().isEmpty() && !column.hasNulls() && !isCoded) {
       if (leaf.valueLevel() > 0) {
         RunLengths.encodeRun(1, to - from, 1, body);
       }
@@ -117,6 +119,10 @@ final class ChunkWriter {
       }
     }
     encodings.add(new PageEncodingStats(type, encoding, 1));
+  }
+
+  boolean hasLeftDictionary() {
+    return dictionary.hasDeclined();
   }
 
   /** About what the chunk will take in the file. */

@@ -7,7 +7,7 @@ import dev.nyala.schema.Column;
 
 /** A column that the file lacks: every row has its initial default. */
 final class ConstantCursor implements ColumnCursor {
-  private static final int[] FIRST_VALUE = new int[ColumnWriter.PAGE_ROWS];
+  private static final int[] FIRST_VALUE = new int[PageSizes.MAX_ROWS];
 
   private final Vector value;
   private final int pageRows;
@@ -20,8 +20,8 @@ final class ConstantCursor implements ColumnCursor {
     } else {
       Values.append(value, column.type(), initial);
     }
-    long fitting = Long.highestOneBit(ColumnWriter.PAGE_BYTES / value.byteSize());
-    pageRows = (int) Math.max(1, Math.min(ColumnWriter.PAGE_ROWS, fitting));
+    long fitting = Long.highestOneBit(PageSizes.MAX_BYTES / value.byteSize());
+    pageRows = (int) Math.max(1, Math.min(PageSizes.MAX_ROWS, fitting));
   }
 
   @Override

@@ -14,7 +14,7 @@ import org.roaringbitmap.RoaringBitmap;
  * are not read, nor are those of the other columns where no row is left. Not thread-safe.
  */
 public final class FileScan implements BatchReader {
-  private static final int MAX_ROWS = ColumnWriter.PAGE_ROWS;
+  private static final int MAX_ROWS = PageSizes.MAX_ROWS;
 
   /** A batch takes more pages' rows until it has half the most rows, or this many bytes. */
   private static final long ENOUGH_BYTES = 4 << 20;

@@ -5,6 +5,7 @@ import dev.nyala.internal.parquet.encoding.Physical;
 import dev.nyala.internal.parquet.encoding.RunLengths;
 import dev.nyala.internal.vector.BytesVector;
 import dev.nyala.internal.vector.Vector;
+import java.util.Arrays;
 import java.util.Objects;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
@@ -142,11 +143,15 @@ final class LeafReader {
     int valueLevel = shape.valueLevel();
     int slot = slots;
     int value = count;
-    for (int i = levels.count - 1; i >= 0; i--) {
+    for (int i = levels.count - 1; value > 0; i--) {
       if (definitions[i] >= slotLevel) {
-        spread[--slot] = definitions[i] == valueLevel ? spread[--value] : nullCode;
+        // Masks, because nulls at random would defeat the prediction of a branch.
+        int isNull = (definitions[i] - valueLevel) >> 31;
+        spread[--slot] = (spread[value - 1] & ~isNull) | (nullCode & isNull);
+        value -= 1 + isNull;
       }
     }
+    Arrays.fill(spread, 0, slot, nullCode);
   }
 
   private void decode(Encoding encoding, ByteSource in, int count, Vector into) {

@@ -1,5 +1,6 @@
 package dev.nyala.internal.parquet;
 
+import dev.nyala.internal.vector.BytesVector;
 import dev.nyala.internal.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ record Page(
     if (codes == null) {
       into.appendRange(values, from - firstRow, to - from);
     } else {
-      into.appendRows(values, codes, from - firstRow, to - firstRow);
+      appendValues(codes, from - firstRow, to - firstRow, into);
     }
   }
 
@@ -36,10 +37,20 @@ record Page(
         scratch[i - from] = codes[positions[i] - firstRow];
       }
     }
-    into.appendRows(values, scratch, 0, to - from);
+    appendValues(scratch, 0, to - from, into);
   }
 
+  private void appendValues(int[] indexes, int from, int to, Vector into) {
+    if (hasDictionary && into instanceof BytesVector strings) {
+      strings.appendCoded((BytesVector) values, indexes, from, to);
+    } else {
+      into.appendRows(values, indexes, from, to);
+    }
+  }
+
+  /** Without a dictionary, which is cached on its own. */
   long memoryBytes() {
-    return values.byteSize() + (codes == null ? 0 : (long) Integer.BYTES * codes.length);
+    return (hasDictionary ? 0 : values.byteSize())
+        + (codes == null ? 0 : (long) Integer.BYTES * codes.length);
   }
 }

@@ -23,7 +23,6 @@ public final class RowSetWriter {
   /** Rows wait until there is a page of them, or until they take this much memory. */
   private static final long STRIPE_BYTES = 16 << 20;
 
-  private static final long KEY_PAGE_BYTES = 64 << 10;
   private static final long ROW_GROUP_MEMORY = 48 << 20;
   private static final int ROW_GROUP_ROWS = 1 << 20;
 
@@ -57,13 +56,13 @@ public final class RowSetWriter {
   public void write(Batch batch) {
     Vector[] vectors = vectors(batch);
     for (int from = 0; from < batch.size(); ) {
-      int limit = Math.min(batch.size(), from + ColumnWriter.PAGE_ROWS - waiting.size());
-      int to = ColumnWriter.endWithin(vectors, from, limit, STRIPE_BYTES);
-      if (to - from == ColumnWriter.PAGE_ROWS) {
+      int limit = Math.min(batch.size(), from + PageSizes.MAX_ROWS - waiting.size());
+      int to = PageSizes.endWithin(vectors, from, limit, STRIPE_BYTES);
+      if (to - from == PageSizes.MAX_ROWS) {
         encode(batch, from, to);
       } else {
         waiting.appendRange(batch, from, to - from);
-        if (waiting.size() == ColumnWriter.PAGE_ROWS || waiting.byteSize() >= STRIPE_BYTES) {
+        if (waiting.size() == PageSizes.MAX_ROWS || waiting.byteSize() >= STRIPE_BYTES) {
           encodeWaiting();
         }
       }
@@ -118,9 +117,9 @@ public final class RowSetWriter {
   /** Key columns end their pages at the same rows, so that one index entry serves them all. */
   private void encodeKeys(Batch keys, int from, int to) {
     Vector[] vectors = vectors(keys);
-    long pageBytes = KEY_PAGE_BYTES * keyColumns.length;
+
     for (int start = from; start < to; ) {
-      int end = ColumnWriter.endWithin(vectors, start, to, pageBytes);
+      int end = PageSizes.keyPageEnd(vectors, start, to);
       holdKeyRow(keys, start);
       indexKeyRow();
       for (int i = 0; i < keyColumns.length; i++) {

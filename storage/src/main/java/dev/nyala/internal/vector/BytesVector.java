@@ -1,17 +1,35 @@
 package dev.nyala.internal.vector;
 
 import dev.nyala.schema.Bytes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Byte strings: text as UTF-8, binary, encoded keys, and unscaled decimals of more than 18 digits
  * as 16 bytes of big-endian two's complement. A row is a slice of {@link #data}.
+ *
+ * <p>Rows lie end to end, unless the vector has a {@link #dictionary}: then they are slices of the
+ * dictionary's bytes, in any order, and must not be written to.
  */
 public final class BytesVector extends Vector {
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
+  /** Two words move such a row sooner than a call to arraycopy does. */
+  private static final int SHORT_ROW = 2 * Long.BYTES;
+
+  private static final int[] NO_CODES = {};
+
   private byte[] data;
 
   /** Row i spans offsets[i] up to offsets[i + 1]. */
   private int[] offsets;
+
+  private @Nullable BytesVector dictionary;
+  private int[] codes = NO_CODES;
 
   public BytesVector(int capacity) {
     data = new byte[4 * capacity];
@@ -19,19 +37,54 @@ public final class BytesVector extends Vector {
   }
 
   public byte[] data() {
-    return data;
+    return dictionary == null ? data : dictionary.data;
   }
 
   public int start(int row) {
-    return offsets[row];
+    return dictionary == null ? offsets[row] : dictionary.offsets[codes[row]];
+  }
+
+  private int end(int row) {
+    return dictionary == null ? offsets[row + 1] : dictionary.offsets[codes[row] + 1];
   }
 
   public int length(int row) {
-    return offsets[row + 1] - offsets[row];
+    return end(row) - start(row);
   }
 
   public Bytes get(int row) {
-    return Bytes.of(data, start(row), length(row));
+    return Bytes.of(data(), start(row), length(row));
+  }
+
+  /**
+   * The distinct values that all rows refer to, if they came from one dictionary. It never changes,
+   * so what is derived from it holds for as long as this returns the same object. It has a null
+   * entry if rows may be null.
+   */
+  public @Nullable BytesVector dictionary() {
+    return dictionary;
+  }
+
+  /** While there is a {@link #dictionary}, each row's index in it. */
+  public int[] codes() {
+    return codes;
+  }
+
+  /**
+   * As {@link #appendRows}, from distinct values that never change, without copying if possible.
+   */
+  public void appendCoded(BytesVector distinct, int[] rows, int from, int to) {
+    if (size > 0 && dictionary != distinct) {
+      appendRows(distinct, rows, from, to);
+      return;
+    }
+    dictionary = distinct;
+    if (size + to - from > codes.length) {
+      codes = Arrays.copyOf(codes, grown(codes.length, size + to - from));
+    }
+    System.arraycopy(rows, from, codes, size, to - from);
+    size += to - from;
+    copyNulls(distinct, rows, from, to);
   }
 
   public void add(byte[] bytes) {
@@ -40,7 +93,7 @@ public final class BytesVector extends Vector {
 
   public void add(byte[] bytes, int start, int length) {
     int at = addUnfilled(length);
-    System.arraycopy(bytes, start, data, at, length);
+    copy(bytes, start, data, at, length);
   }
 
   /** Adds {@code count} rows of the given lengths, whose bytes lie end to end. */
@@ -58,8 +111,8 @@ public final class BytesVector extends Vector {
 
   /** Adds a row for the caller to fill, and returns its start. Call {@link #data} afterwards. */
   public int addUnfilled(int length) {
-    int start = offsets[size];
     reserve(1, length);
+    int start = offsets[size];
     offsets[++size] = start + length;
     return start;
   }
@@ -67,26 +120,59 @@ public final class BytesVector extends Vector {
   /** Compares two rows as unsigned bytes. */
   public int compare(int row, BytesVector other, int otherRow) {
     return Arrays.compareUnsigned(
-        data,
-        offsets[row],
-        offsets[row + 1],
-        other.data,
-        other.offsets[otherRow],
-        other.offsets[otherRow + 1]);
+        data(), start(row), end(row), other.data(), other.start(otherRow), other.end(otherRow));
+  }
+
+  @Override
+  public void clear() {
+    super.clear();
+    dictionary = null;
   }
 
   @Override
   public long byteSize(int from, int to) {
-    return offsets[to] - offsets[from] + 4L * (to - from);
+    long bytes = 4L * (to - from);
+    if (dictionary == null) {
+      return bytes + offsets[to] - offsets[from];
+    }
+    for (int row = from; row < to; row++) {
+      bytes += length(row);
+    }
+    return bytes;
   }
 
   private void reserve(int rows, int bytes) {
+    if (dictionary != null
+        || size + rows >= offsets.length
+        || bytes > data.length - offsets[size]) {
+      makeRoom(rows, bytes);
+    }
+  }
+
+  private void makeRoom(int rows, int bytes) {
+    BytesVector coded = dictionary;
+    if (coded != null) {
+      int count = size;
+      dictionary = null;
+      size = 0;
+      copyRows(coded, codes, 0, count);
+    }
     if (size + rows >= offsets.length) {
       offsets = Arrays.copyOf(offsets, grown(offsets.length, size + rows + 1));
     }
     int end = Math.addExact(offsets[size], bytes);
     if (end > data.length) {
       data = Arrays.copyOf(data, grown(data.length, end));
+    }
+  }
+
+  /** Copies the last row so far, and may overwrite bytes behind it. */
+  private static void copy(byte[] from, int start, byte[] into, int at, int length) {
+    if (length <= SHORT_ROW && start <= from.length - SHORT_ROW && at <= into.length - SHORT_ROW) {
+      WORD.set(into, at, (long) WORD.get(from, start));
+      WORD.set(into, at + Long.BYTES, (long) WORD.get(from, start + Long.BYTES));
+    } else {
+      System.arraycopy(from, start, into, at, length);
     }
   }
 
@@ -98,6 +184,10 @@ public final class BytesVector extends Vector {
   @Override
   void copyRange(Vector source, int from, int count) {
     BytesVector in = (BytesVector) source;
+    if (in.dictionary != null) {
+      copyRows(in.dictionary, in.codes, from, from + count);
+      return;
+    }
     int start = in.offsets[from];
     int bytes = in.offsets[from + count] - start;
     reserve(count, bytes);
@@ -112,16 +202,32 @@ public final class BytesVector extends Vector {
   @Override
   void copyRows(Vector source, int[] rows, int from, int to) {
     BytesVector in = (BytesVector) source;
+    reserve(to - from, 0);
+    int[] ends = offsets;
+    int shift = size + 1 - from;
+    long end = ends[size];
+    // Lengths first: these reads do not wait for each other, and one reservation then serves all.
     for (int i = from; i < to; i++) {
-      add(in.data, in.start(rows[i]), in.length(rows[i]));
+      end += in.length(rows[i]);
+      ends[shift + i] = (int) end;
     }
+    reserve(to - from, Math.toIntExact(end - ends[size]));
+    byte[] bytes = in.data();
+    byte[] into = data;
+    int at = ends[size];
+    for (int i = from; i < to; i++) {
+      int next = ends[shift + i];
+      copy(bytes, in.start(rows[i]), into, at, next - at);
+      at = next;
+    }
+    size += to - from;
   }
 
   @Override
   void copyMixed(Vector[] sources, int[] which, int[] rows, int from, int to) {
     for (int i = from; i < to; i++) {
       BytesVector in = (BytesVector) sources[which[i]];
-      add(in.data, in.start(rows[i]), in.length(rows[i]));
+      add(in.data(), in.start(rows[i]), in.length(rows[i]));
     }
   }
 }

@@ -57,14 +57,18 @@ public abstract sealed class Vector permits LongVector, BytesVector, ListVector,
 
   /** Marks a row that the vector already holds as null. */
   public final void setNull(int row) {
+    nullFlags(row + 1)[row] = true;
+    hasNulls = true;
+  }
+
+  private boolean[] nullFlags(int rows) {
     boolean[] flags = nulls;
-    if (flags == null || row >= flags.length) {
-      int length = Math.max(row + 1, 2 * size);
+    if (flags == null || rows > flags.length) {
+      int length = grown(size, rows);
       flags = flags == null ? new boolean[length] : Arrays.copyOf(flags, length);
       nulls = flags;
     }
-    flags[row] = true;
-    hasNulls = true;
+    return flags;
   }
 
   public final void appendNull() {
@@ -81,22 +85,42 @@ public abstract sealed class Vector permits LongVector, BytesVector, ListVector,
   public final void appendRange(Vector source, int from, int count) {
     int base = size;
     copyRange(source, from, count);
-    for (int i = 0; source.hasNulls && i < count; i++) {
-      if (source.isNull(from + i)) {
-        setNull(base + i);
-      }
+    boolean[] in = source.nulls;
+    if (!source.hasNulls || in == null) {
+      return;
+    }
+    int end = Math.min(from + count, in.length);
+    int first = from;
+    while (first < end && !in[first]) {
+      first++;
+    }
+    if (first < end) {
+      System.arraycopy(in, first, nullFlags(size), base + first - from, end - first);
+      hasNulls = true;
     }
   }
 
   /** Appends the source's rows {@code rows[from]} up to, but not including, {@code rows[to]}. */
   public final void appendRows(Vector source, int[] rows, int from, int to) {
-    int base = size - from;
     copyRows(source, rows, from, to);
-    for (int i = from; source.hasNulls && i < to; i++) {
-      if (source.isNull(rows[i])) {
-        setNull(base + i);
-      }
+    copyNulls(source, rows, from, to);
+  }
+
+  /** Marks which of the last rows, just copied from these rows of the source, are null. */
+  final void copyNulls(Vector source, int[] rows, int from, int to) {
+    boolean[] in = source.nulls;
+    if (!source.hasNulls || in == null) {
+      return;
     }
+    boolean[] out = nullFlags(size);
+    int base = size - to;
+    boolean any = false;
+    for (int i = from; i < to; i++) {
+      boolean isNull = rows[i] < in.length && in[rows[i]];
+      out[base + i] = isNull;
+      any |= isNull;
+    }
+    hasNulls |= any;
   }
 
   /** Appends row {@code rows[i]} of {@code sources[which[i]]} for each i from and to as given. */
@@ -117,7 +141,7 @@ public abstract sealed class Vector permits LongVector, BytesVector, ListVector,
   /** Empties the vector and keeps its memory. */
   public void clear() {
     if (hasNulls && nulls != null) {
-      Arrays.fill(nulls, false);
+      Arrays.fill(nulls, 0, Math.min(size, nulls.length), false);
     }
     hasNulls = false;
     size = 0;

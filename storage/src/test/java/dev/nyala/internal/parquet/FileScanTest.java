@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.roaringbitmap.RoaringBitmap;
 
 class FileScanTest {
-  private static final int PAGE = ColumnWriter.PAGE_ROWS;
+  private static final int PAGE = PageSizes.MAX_ROWS;
 
   @TempDir Path directory;
 

@@ -83,6 +83,29 @@ class RoundTripTest {
   }
 
   @Test
+  void scannedBatchesCanBeWrittenAgain() {
+    RandomRows random = new RandomRows(11);
+    List<Column> columns = random.columns(3);
+    Batch rows = random.rows(columns, 13_000);
+
+    try (ParquetFile source = TestFile.write(directory, columns, rows).open()) {
+      TestFile rewritten =
+          TestFile.create(
+              directory,
+              output -> {
+                RowSetWriter writer = new RowSetWriter(output, columns, List.of(0));
+                FileScan scan = source.scan(columns, Condition.TRUE, new RoaringBitmap());
+                for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
+                  writer.write(batch);
+                }
+                return writer.finish();
+              });
+
+      assertSameRows(rewritten.rows(columns), Cells.rows(rows));
+    }
+  }
+
+  @Test
   void filesLieEndToEndInOneOutput() {
     RandomRows random = new RandomRows(1);
     List<Column> columns = random.columns(1);

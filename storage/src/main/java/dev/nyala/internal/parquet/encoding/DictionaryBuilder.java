@@ -67,12 +67,27 @@ public final class DictionaryBuilder {
     long fingerprint = hash(data, start, length) | HASHED;
     int slot = slot(fingerprint);
     for (; entries[slot] != 0; slot = (slot + 1) & (entries.length - 1)) {
-      if (fingerprints[slot] == fingerprint
-          && source.compare(row, (BytesVector) values, entries[slot] - 1) == 0) {
+      if (fingerprints[slot] == fingerprint && isEntry(entries[slot] - 1, data, start, length)) {
         return entries[slot] - 1;
       }
     }
     return add(slot, fingerprint, source, row);
+  }
+
+  /** Compares at least a word, by words, which for short strings beats the library's call. */
+  private boolean isEntry(int code, byte[] data, int start, int length) {
+    BytesVector known = (BytesVector) values;
+    if (known.length(code) != length) {
+      return false;
+    }
+    byte[] entry = known.data();
+    int from = known.start(code);
+    int last = length - Long.BYTES;
+    long difference = Words.getLong(entry, from + last) ^ Words.getLong(data, start + last);
+    for (int at = 0; at < last; at += Long.BYTES) {
+      difference |= Words.getLong(entry, from + at) ^ Words.getLong(data, start + at);
+    }
+    return difference == 0;
   }
 
   private static long shortWord(byte[] data, int start, int length) {
