@@ -71,6 +71,16 @@ abstract class Engine {
     sql("DELETE FROM %s WHERE %s".formatted(table.name(), condition));
   }
 
+  /** Kudu's method: scans the table and writes Parquet. It has no way to find only the changes. */
+  void backUp(Table table, Path root, boolean full) {
+    SparkSession.active().table(table.name()).write().mode("overwrite").parquet(root.toString());
+  }
+
+  /** Kudu's method: reads the Parquet and loads it, into a table whose name has the suffix. */
+  void restore(Table table, Path root, String suffix) {
+    load(table.withSuffix(suffix), SparkSession.active().read().parquet(root.toString()));
+  }
+
   /** Called, untimed, between writes and reads. */
   void prepareToRead(Table table) {}
 

@@ -1,5 +1,6 @@
 package dev.nyala.benchmarks;
 
+import java.util.Iterator;
 import java.util.List;
 
 /** A table behind a Java API, with a string key and YCSB's ten text fields. */
@@ -9,11 +10,11 @@ interface KeyValueStore extends AutoCloseable {
   /** One row. */
   record Entry(String key, List<String> fields) {}
 
-  /** Inserts or replaces the rows, in one commit. */
-  void put(List<Entry> entries);
+  /** Fills the empty table, and leaves its files in their best order. */
+  void load(Iterator<Entry> entries);
 
-  /** Called once the table is loaded, to let the store put its files in their best order. */
-  void finishLoading();
+  /** Replaces a row, in a commit of its own. */
+  void put(Entry entry);
 
   /** The fields of a row that exists, as of the last commit. */
   List<String> get(String key);

@@ -3,6 +3,7 @@ package dev.nyala.benchmarks;
 import dev.nyala.benchmarks.Measurement.Kind;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -35,8 +36,11 @@ record Pass(
   /** Answers with a digest of every value in the table. */
   void answerWithContents(String step, Table table) {
     engine.prepareToRead(table);
-    String digest = "SELECT count(*), hex(bit_xor(xxhash64(*))) FROM " + table.name();
-    answer(step, spark.sql(digest).collectAsList());
+    answerWithContents(step, spark.table(table.name()));
+  }
+
+  void answerWithContents(String step, Dataset<Row> rows) {
+    answer(step, rows.selectExpr("count(*)", "hex(bit_xor(xxhash64(*)))").collectAsList());
   }
 
   void answer(String step, List<Row> rows) {

@@ -7,18 +7,24 @@ import java.util.Locale;
 enum Suite {
   LINEITEM,
   TPCH,
+  BACKUP,
   YCSB;
 
   List<String> steps() {
     return switch (this) {
       case LINEITEM -> LineitemWorkload.STEPS;
       case TPCH -> TpchWorkload.STEPS;
+      case BACKUP -> BackupWorkload.STEPS;
       case YCSB -> YcsbWorkload.STEPS;
     };
   }
 
   List<Format> engines() {
-    return this == YCSB ? List.of(Format.NYALA, Format.PAIMON) : List.of(Format.values());
+    return switch (this) {
+      case LINEITEM, TPCH -> List.of(Format.values());
+      case BACKUP -> List.of(Format.NYALA, Format.DELTA, Format.ICEBERG, Format.PAIMON);
+      case YCSB -> List.of(Format.NYALA, Format.PAIMON);
+    };
   }
 
   String heap() {

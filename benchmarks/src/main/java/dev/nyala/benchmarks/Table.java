@@ -14,8 +14,8 @@ record Table(String name, List<String> key, int buckets) {
     return new Table(name, key, SMALL.contains(name) ? 1 : Engine.BUCKETS);
   }
 
-  Table named(String otherName) {
-    return new Table(otherName, key, buckets);
+  Table withSuffix(String suffix) {
+    return new Table(name + suffix, key, buckets);
   }
 
   /** The column that picks a row's bucket. */

@@ -43,6 +43,8 @@ public final class Worker {
     switch (options.suite) {
       case LINEITEM -> inSpark(recorder, pass -> new LineitemWorkload(pass).run());
       case TPCH -> inSpark(recorder, TpchWorkload::run);
+      case BACKUP ->
+          inSpark(recorder, pass -> new BackupWorkload(pass, scratch.resolve("backups")).run());
       case YCSB -> {
         try (KeyValueStore store = keyValueStore()) {
           new YcsbWorkload(store, recorder, options.scale, options.reads).run();
@@ -70,7 +72,7 @@ public final class Worker {
   }
 
   private void inSpark(Recorder recorder, Consumer<Pass> workload) throws IOException {
-    Engine engine = format.engine(scratch, options.properties);
+    Engine engine = format.engine(scratch.resolve("warehouse"), options.properties);
     try (SparkSession spark = Sessions.start(engine, options.conf)) {
       if (options.warmUp > 0) {
         Input small = new Input(spark, options, options.warmUp);

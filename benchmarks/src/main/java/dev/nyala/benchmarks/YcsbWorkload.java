@@ -22,7 +22,7 @@ final class YcsbWorkload {
   static final List<String> STEPS = List.of("load", "c", "uniform-reads", "b", "a", "commits");
 
   private static final int ROWS_AT_SCALE_1 = 5_000_000;
-  private static final int ROWS_PER_LOAD = 250_000;
+
   private static final Duration SAMPLE = Duration.ofSeconds(2);
 
   private final KeyValueStore store;
@@ -42,21 +42,16 @@ final class YcsbWorkload {
   }
 
   void run() {
-    recorder.time("load", Kind.WRITE, this::load);
+    recorder.time(
+        "load",
+        Kind.WRITE,
+        () -> store.load(IntStream.range(0, rows).mapToObj(this::entry).iterator()));
     IntSupplier zipfian = () -> popular.sample() - 1;
     mix("c", zipfian, 0);
     mix("uniform-reads", () -> random.nextInt(rows), 0);
     mix("b", zipfian, 5);
     mix("a", zipfian, 50);
     mix("commits", zipfian, 100);
-  }
-
-  private void load() {
-    for (int first = 0; first < rows; first += ROWS_PER_LOAD) {
-      int end = Math.min(rows, first + ROWS_PER_LOAD);
-      store.put(IntStream.range(first, end).mapToObj(this::entry).toList());
-    }
-    store.finishLoading();
   }
 
   private void mix(String step, IntSupplier row, int updatePercent) {
@@ -92,7 +87,7 @@ final class YcsbWorkload {
 
   private void update(int row) {
     updateCounts.merge(row, 1, Integer::sum);
-    store.put(List.of(entry(row)));
+    store.put(entry(row));
   }
 
   private void read(int row) {

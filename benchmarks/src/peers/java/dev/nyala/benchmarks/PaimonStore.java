@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.apache.paimon.catalog.Catalog;
@@ -61,20 +62,22 @@ final class PaimonStore implements KeyValueStore {
   }
 
   @Override
-  public void put(List<Entry> entries) {
+  public void put(Entry entry) {
     unchecked(
         () -> {
-          for (Entry entry : entries) {
-            write.write(row(entry.key(), entry.fields()));
-          }
+          write.write(row(entry.key(), entry.fields()));
           commit(false);
         });
   }
 
   @Override
-  public void finishLoading() {
+  public void load(Iterator<Entry> entries) {
     unchecked(
         () -> {
+          while (entries.hasNext()) {
+            Entry entry = entries.next();
+            write.write(row(entry.key(), entry.fields()));
+          }
           // A bucket takes no full compaction while another is running.
           commit(true);
           for (int bucket = 0; bucket < buckets; bucket++) {
