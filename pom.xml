@@ -23,6 +23,7 @@
     <module>datasource</module>
     <module>examples</module>
     <module>benchmarks</module>
+    <module>cluster-tests</module>
   </modules>
 
   <properties>

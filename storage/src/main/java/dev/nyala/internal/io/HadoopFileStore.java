@@ -8,12 +8,9 @@ import java.net.URISyntaxException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -148,22 +145,8 @@ record HadoopFileStore(URI fileSystemUri, String top, String root, HadoopSetting
         "locate",
         path,
         (fileSystem, file) ->
-            fileSystem instanceof DistributedFileSystem ? hosts(fileSystem, file) : List.of());
-  }
-
-  private static List<String> hosts(FileSystem fileSystem, Path file) throws IOException {
-    Map<String, Long> bytesByHost = new TreeMap<>();
-    int replicas = 0;
-    for (BlockLocation block : fileSystem.getFileBlockLocations(file, 0, Long.MAX_VALUE)) {
-      replicas = Math.max(replicas, block.getHosts().length);
-      for (String host : block.getHosts()) {
-        bytesByHost.merge(host, block.getLength(), Long::sum);
-      }
-    }
-    return bytesByHost.entrySet().stream()
-        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-        .limit(replicas)
-        .map(Map.Entry::getKey)
-        .toList();
+            fileSystem instanceof DistributedFileSystem hdfs
+                ? HdfsPlacement.hosts(hdfs, file)
+                : List.of());
   }
 }

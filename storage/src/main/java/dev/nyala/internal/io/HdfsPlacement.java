@@ -8,14 +8,18 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem.HdfsDataOutputStreamBuilder;
-import org.apache.hadoop.net.NetUtils;
 
 /**
  * Puts the files of a group on the same datanodes. Only a superuser may list datanodes, so each
@@ -26,6 +30,8 @@ final class HdfsPlacement {
   private static final String ANCHORS = "placement";
   private static final Cache<Path, List<InetSocketAddress>> DATANODES =
       Caffeine.newBuilder().maximumSize(100_000).expireAfterWrite(Duration.ofMinutes(1)).build();
+
+  private static final int LONGEST_PAUSE_MILLIS = 32;
 
   private HdfsPlacement() {}
 
@@ -63,10 +69,48 @@ final class HdfsPlacement {
       AtomicCreate.rename(hdfs, temporary, anchor);
     }
     List<InetSocketAddress> found = new ArrayList<>();
-    for (BlockLocation block : hdfs.getFileBlockLocations(anchor, 0, 1)) {
-      Stream.of(block.getNames()).map(NetUtils::createSocketAddr).forEach(found::add);
+    for (BlockLocation block : blocks(hdfs, anchor)) {
+      Stream.of(block.getNames()).map(HdfsPlacement::address).forEach(found::add);
     }
     DATANODES.put(anchor, found);
     return found;
+  }
+
+  /** Unresolved, or the client would look up a host name for every file. */
+  private static InetSocketAddress address(String ipAndPort) {
+    int colon = ipAndPort.lastIndexOf(':');
+    return InetSocketAddress.createUnresolved(
+        ipAndPort.substring(0, colon), Integer.parseInt(ipAndPort.substring(colon + 1)));
+  }
+
+  /** The hosts that hold most of a file's bytes, best first. */
+  static List<String> hosts(DistributedFileSystem hdfs, Path file) throws IOException {
+    Map<String, Long> bytesByHost = new TreeMap<>();
+    int replicas = 0;
+    for (BlockLocation block : blocks(hdfs, file)) {
+      replicas = Math.max(replicas, block.getHosts().length);
+      for (String host : block.getHosts()) {
+        bytesByHost.merge(host, block.getLength(), Long::sum);
+      }
+    }
+    return bytesByHost.entrySet().stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .limit(replicas)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** A file closes once the name node has heard from one replica, so give the others a moment. */
+  private static BlockLocation[] blocks(DistributedFileSystem hdfs, Path file) throws IOException {
+    for (int pause = 4; ; pause *= 2) {
+      LocatedFileStatus status = hdfs.listLocatedStatus(file).next();
+      BlockLocation[] blocks = status.getBlockLocations();
+      if (blocks.length == 0
+          || blocks[blocks.length - 1].getHosts().length >= status.getReplication()
+          || pause > LONGEST_PAUSE_MILLIS) {
+        return blocks;
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+    }
   }
 }
