@@ -40,7 +40,7 @@
     <jackson.version>2.18.6</jackson.version>
     <slf4j.version>2.0.16</slf4j.version>
 
-    <errorprone.plugin>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:ArrayRecordComponent:OFF</errorprone.plugin>
+    <errorprone.plugin>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone.plugin>
     <!-- What spark-submit passes to its own JVMs. -->
     <spark.jvm.options>
       --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED

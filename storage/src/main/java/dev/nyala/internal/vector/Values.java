@@ -174,7 +174,8 @@ public final class Values {
         : new String(data, start, length, StandardCharsets.UTF_8);
   }
 
-  private static ColumnType entryOf(ColumnType.MapOf map) {
+  /** The struct that holds one entry of a map. */
+  public static ColumnType entryOf(ColumnType.MapOf map) {
     return new ColumnType.StructOf(
         List.of(
             new ColumnType.Field("key", map.key()), new ColumnType.Field("value", map.value())));

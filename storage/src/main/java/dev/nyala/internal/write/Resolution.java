@@ -1,0 +1,112 @@
+package dev.nyala.internal.write;
+
+import dev.nyala.internal.condition.Condition;
+import dev.nyala.internal.definition.Slot;
+import dev.nyala.internal.parquet.FileSlice;
+import dev.nyala.internal.scan.ChangeScan;
+import dev.nyala.internal.table.RowSet;
+import dev.nyala.internal.table.Tablet;
+import dev.nyala.internal.table.TabletWriter;
+import dev.nyala.internal.task.Task;
+import dev.nyala.schema.Column;
+import dev.nyala.schema.Operation;
+import dev.nyala.schema.Schema;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out what a write makes of one tablet, from its staged rows and one state of that tablet.
+ *
+ * @param sources in the order in which their rows apply
+ * @param erased the stored rows that go before the staged ones apply
+ * @param sinceScan for a statement, how the tablet's keys changed after it scanned them
+ * @param badRowColumns the columns in which refused rows are kept; null if they are only counted
+ */
+record Resolution(
+    TabletWriter.Destination destination,
+    Schema schema,
+    Slot slot,
+    Tablet base,
+    List<Source> sources,
+    Condition erased,
+    @Nullable ChangeScan sinceScan,
+    @Nullable List<Column> badRowColumns)
+    implements Task<Resolution.Outcome> {
+
+  /**
+   * What the tablet becomes, unless rows were refused or there is a conflict.
+   *
+   * @param tallies by part
+   * @param conflict a written key that changed after the statement's scan
+   * @param files those that the task created
+   */
+  record Outcome(
+      Tablet tablet,
+      Map<Integer, Tally> tallies,
+      @Nullable String conflict,
+      List<FileSlice> badRows,
+      List<String> files)
+      implements Serializable {}
+
+  @Override
+  public Outcome call() {
+    return withoutReading()
+        .orElseGet(
+            () -> {
+              try (Resolver resolver = new Resolver(this)) {
+                return resolver.resolve();
+              }
+            });
+  }
+
+  @Override
+  public List<String> preferredHosts() {
+    return base.hosts();
+  }
+
+  /** The outcome, if the runs are new rows whose keys plainly meet no others. */
+  Optional<Outcome> withoutReading() {
+    if (!erased.equals(Condition.FALSE) || (sinceScan != null && !sinceScan.isEmpty())) {
+      return Optional.empty();
+    }
+    List<RowSet> rowSets = new ArrayList<>(base.rowSets());
+    Map<Integer, Tally> tallies = new HashMap<>();
+    for (Source source : sources) {
+      Run run = source.run();
+      if (!addsOnly(source)
+          || rowSets.stream().anyMatch(other -> other.overlaps(run.minKey(), run.maxKey()))) {
+        return Optional.empty();
+      }
+      rowSets.add(((Run.OwnFile) run.place()).rowSet());
+      tallies.computeIfAbsent(source.part(), part -> new Tally()).inserted += run.rows();
+    }
+    return Optional.of(
+        new Outcome(
+            base.withRowSets(rowSets).withLastAutoId(highestGivenId()),
+            tallies,
+            null,
+            List.of(),
+            List.of()));
+  }
+
+  private boolean addsOnly(Source source) {
+    Operation operation = source.format().operation();
+    if (!source.isAdoptable() || operation == null || operation.isUpdate()) {
+      return false;
+    }
+    Fields fields = new Fields.Finder(schema, source).all();
+    return fields.missing() == null && fields.readsAsNew();
+  }
+
+  /** Generated ids start above this. */
+  long highestGivenId() {
+    return sources.stream()
+        .mapToLong(source -> source.run().ids().highestGiven())
+        .reduce(base.lastAutoId(), Math::max);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.nyala.internal.write;
+
+import dev.nyala.internal.key.KeyCodec;
+import dev.nyala.internal.key.KeySort;
+import dev.nyala.internal.vector.Batch;
+import dev.nyala.internal.vector.BytesVector;
+import dev.nyala.schema.Bytes;
+import dev.nyala.schema.Column;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One slot's rows in arrival order. Chunks keep it from copying rows as it grows. */
+final class SlotBuffer {
+  private static final int MAX_CHUNK_ROWS = 8192;
+  private static final long MAX_CHUNK_BYTES = 4 << 20;
+
+  /** Rows in key order. */
+  record Sorted(Iterator<Batch> batches, int rows, Bytes minKey, Bytes maxKey, boolean distinct) {}
+
+  private final List<Column> columns;
+  private final List<Column> keyColumns;
+  private final List<Batch> chunks = new ArrayList<>();
+  private int rows;
+  private long fullChunkBytes;
+  private long lastChunkBytes;
+
+  /** The columns start with the key. */
+  SlotBuffer(List<Column> columns, int keySize) {
+    this.columns = columns;
+    this.keyColumns = columns.subList(0, keySize);
+  }
+
+  void add(Batch source, int[] picked, int from, int to) {
+    Batch last = chunks.isEmpty() ? null : chunks.get(chunks.size() - 1);
+    if (last == null
+        || last.size() + to - from > MAX_CHUNK_ROWS
+        || lastChunkBytes > MAX_CHUNK_BYTES) {
+      fullChunkBytes += lastChunkBytes;
+      last =
+          Batch.of(
+              columns,
+              last == null
+                  ? to - from
+                  : lastChunkBytes > MAX_CHUNK_BYTES ? last.size() : MAX_CHUNK_ROWS);
+      chunks.add(last);
+    }
+    last.appendRows(source, picked, from, to);
+    lastChunkBytes = last.byteSize();
+    rows += to - from;
+  }
+
+  long bytes() {
+    return fullChunkBytes + lastChunkBytes;
+  }
+
+  /** The encoded keys, in arrival order. */
+  BytesVector keys() {
+    KeyCodec codec = new KeyCodec(keyColumns);
+    int[] places = IntStream.range(0, keyColumns.size()).toArray();
+    BytesVector keys = new BytesVector(rows);
+    chunks.forEach(chunk -> codec.encode(chunk.select(places), keys));
+    return keys;
+  }
+
+  static boolean ascend(BytesVector keys) {
+    for (int row = 1; row < keys.size(); row++) {
+      if (keys.compare(row - 1, keys, row) >= 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Sorted sorted(BytesVector keys) {
+    boolean ascending = ascend(keys);
+    int[] order = ascending ? null : KeySort.order(keys);
+    if (order == null) {
+      return new Sorted(chunks.iterator(), rows, keys.get(0), keys.get(rows - 1), ascending);
+    }
+    boolean distinct = true;
+    for (int i = 1; i < rows && distinct; i++) {
+      distinct = keys.compare(order[i - 1], keys, order[i]) != 0;
+    }
+    return new Sorted(gather(order), rows, keys.get(order[0]), keys.get(order[rows - 1]), distinct);
+  }
+
+  private Iterator<Batch> gather(int[] order) {
+    int[] chunkOfRow = new int[rows];
+    int[] starts = new int[chunks.size() + 1];
+    for (int chunk = 0; chunk < chunks.size(); chunk++) {
+      starts[chunk + 1] = starts[chunk] + chunks.get(chunk).size();
+      Arrays.fill(chunkOfRow, starts[chunk], starts[chunk + 1], chunk);
+    }
+    int[] which = new int[rows];
+    for (int i = 0; i < rows; i++) {
+      which[i] = chunkOfRow[order[i]];
+      order[i] -= starts[which[i]];
+    }
+    // Long batches, because a column's values stay in the processor's cache while it is gathered.
+    int step = (int) Math.max(1, Math.min(rows, MAX_CHUNK_BYTES * rows / bytes()));
+    Batch batch = Batch.of(columns, step);
+    return IntStream.iterate(0, from -> from < rows, from -> from + step)
+        .mapToObj(
+            from -> {
+              batch.clear();
+              batch.appendMixed(chunks, which, order, from, Math.min(rows, from + step));
+              return batch;
+            })
+        .iterator();
+  }
+}
