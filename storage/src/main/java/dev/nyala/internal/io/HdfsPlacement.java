@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem.HdfsDataOutputStreamBuilder;
 
@@ -70,17 +71,10 @@ final class HdfsPlacement {
     }
     List<InetSocketAddress> found = new ArrayList<>();
     for (BlockLocation block : blocks(hdfs, anchor)) {
-      Stream.of(block.getNames()).map(HdfsPlacement::address).forEach(found::add);
+      Stream.of(block.getNames()).map(NetUtils::createSocketAddr).forEach(found::add);
     }
     DATANODES.put(anchor, found);
     return found;
-  }
-
-  /** Unresolved, or the client would look up a host name for every file. */
-  private static InetSocketAddress address(String ipAndPort) {
-    int colon = ipAndPort.lastIndexOf(':');
-    return InetSocketAddress.createUnresolved(
-        ipAndPort.substring(0, colon), Integer.parseInt(ipAndPort.substring(colon + 1)));
   }
 
   /** The hosts that hold most of a file's bytes, best first. */
