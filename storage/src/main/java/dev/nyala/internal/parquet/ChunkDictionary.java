@@ -66,6 +66,18 @@ final class ChunkDictionary {
     return true;
   }
 
+  /**
+   * As {@link #encode}, for a page of only nulls. Spark fails on a coded page after a plain one.
+   */
+  boolean encodeNulls(int count) {
+    declined |= entries == null && count < MIN_FIRST_PAGE_VALUES;
+    if (!declined) {
+      entries = entries != null ? entries : physical.newVector(0);
+      encoder.body.write(RunLengths.width(usedEntries));
+    }
+    return !declined;
+  }
+
   private boolean paysOnFirstPage(Vector values, int from, int to, int distinct, int codeBytes) {
     int count = to - from;
     if (!physical.isInteger()) {

@@ -75,7 +75,8 @@ final class ChunkWriter {
   private void addValues(DataPageHeaderV2 header, Vector values, int from, int to) {
     header.setDefinition_levels_byte_length(
         encoder.body.size() - header.repetition_levels_byte_length);
-    boolean coded = from < to && dictionary.encode(values, from, to);
+    boolean coded =
+        from < to ? dictionary.encode(values, from, to) : dictionary.encodeNulls(header.num_nulls);
     header.setEncoding(
         coded ? Encoding.RLE_DICTIONARY : ValueCodec.choose(leaf.leafType(), to - from, isKey));
     if (!coded) {
