@@ -72,6 +72,14 @@ public final class Write {
     }
   }
 
+  /** Fails as a commit would if staging refused any of the rows. */
+  public void checkAccepted(List<Staged> staged) {
+    Tally tally = new Part(plan, staged).tally;
+    if (tally.refused() > 0) {
+      throw tally.failure(plan.table);
+    }
+  }
+
   Intent intent() {
     return intent;
   }

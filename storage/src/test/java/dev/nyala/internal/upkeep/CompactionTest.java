@@ -1,0 +1,175 @@
+package dev.nyala.internal.upkeep;
+
+import static dev.nyala.client.TestTables.KV;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nyala.client.Table;
+import dev.nyala.client.TableFixture;
+import dev.nyala.filter.Filter;
+import dev.nyala.internal.table.Edit;
+import dev.nyala.internal.table.RowSet;
+import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.table.TableLog;
+import dev.nyala.internal.task.TaskRunner;
+import dev.nyala.schema.Operation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CompactionTest extends TableFixture {
+  /** Compacts, with a rival's commits landing after the inputs have been read. */
+  private void compactDuring(Consumer<Table> rival) {
+    Consumer<Edit> step = once(() -> rival.accept(rival()));
+    Compaction.full(
+        new StoredTable(
+            stored.id(),
+            stored.name(),
+            new TableLog(stored.files().directory(), new HookedClock(step), () -> {})),
+        TaskRunner.LOCAL);
+  }
+
+  /** The log asks the time just before it publishes. */
+  private final class HookedClock extends Clock {
+    private final Consumer<Edit> hook;
+
+    HookedClock(Consumer<Edit> hook) {
+      this.hook = hook;
+    }
+
+    @Override
+    public Instant instant() {
+      hook.accept(null);
+      return clock.instant();
+    }
+
+    @Override
+    public ZoneId getZone() {
+      return clock.getZone();
+    }
+
+    @Override
+    public Clock withZone(ZoneId zone) {
+      throw new UnsupportedOperationException();
+    }
+  }
+
+  private List<RowSet> rowSets() {
+    return stored.latest().tablets().stream().flatMap(tablet -> tablet.rowSets().stream()).toList();
+  }
+
+  @Test
+  void deathsThatLandMeanwhileAreCarriedOver() {
+    create(KV);
+    table.write(put(1, "a"), put(2, "a"), put(3, "a"));
+    table.write(put(4, "a"));
+
+    compactDuring(rival -> rival.write(remove(1), put(2, "b"), remove(4)));
+
+    assertThat(table.history().get(4).operation()).isEqualTo("compact");
+    assertThat(contents()).containsExactly(List.of(2, "b"), List.of(3, "a"));
+  }
+
+  @Test
+  void rowsThatARollbackRevivesAreNotLost() {
+    create(KV);
+    table.write(put(1, "a"), put(2, "a"));
+    long whole = table.write(put(3, "a")).version();
+    table.write(remove(1));
+
+    compactDuring(rival -> rival.rollback(whole));
+
+    assertThat(contents()).isEqualTo(rows(1, 4, "a"));
+  }
+
+  @Test
+  void twoCompactionsOfTheSameFilesDoubleNothing() {
+    create(KV);
+    table.write(put(1, "a"));
+    table.write(put(2, "a"));
+
+    compactDuring(Table::compact);
+
+    assertThat(contents()).isEqualTo(rows(1, 3, "a"));
+    assertThat(filesOnDisk()).hasSize(3);
+  }
+
+  @Test
+  void aTruncateMeanwhileStands() {
+    create(KV);
+    table.write(put(1, "a"));
+    table.write(put(2, "a"));
+
+    compactDuring(rival -> rival.delete(Filter.ALL));
+
+    assertThat(contents()).isEmpty();
+  }
+
+  @Test
+  void aRowSetThatIsAThirdDeadIsRewritten() {
+    create(KV);
+    Random random = new Random(1);
+    commit(
+        write(Operation.INSERT).begin(),
+        IntStream.range(0, 9000).mapToObj(k -> List.of(k, "v" + random.nextLong())).toList());
+    table.delete(Filter.less("k", 2999));
+    assertThat(rowSets().get(0).rows()).isEqualTo(9000);
+
+    long deleted = table.write(remove(2999)).version();
+
+    assertThat(rowSets()).singleElement().extracting(RowSet::rows).isEqualTo(6000);
+    assertThat(table.changes(deleted, table.version())).isEmpty();
+  }
+
+  @Test
+  void aFailedCompactionDoesNotFailTheWrite() throws IOException {
+    create(KV);
+    IntStream.range(0, 4).forEach(k -> table.write(put(k, "a")));
+    Files.delete(Path.of(stored.files().directory().describe(rowSets().get(0).file())));
+
+    assertThat(table.write(put(9, "a")).inserted()).isOne();
+    assertThat(rowSets()).hasSize(5);
+  }
+
+  @Test
+  void manySmallWritesBesideCompactionLeaveFewFilesAndTheRightRows() throws Exception {
+    create(KV);
+    AtomicBoolean writing = new AtomicBoolean(true);
+    Table rival = rival();
+    CompletableFuture<Void> compactor =
+        CompletableFuture.runAsync(
+            () -> {
+              while (writing.get()) {
+                rival.compact();
+              }
+            });
+    Random random = new Random(1);
+    TreeMap<Integer, List<Object>> expected = new TreeMap<>();
+    try {
+      for (int i = 0; i < 500; i++) {
+        int k = random.nextInt(60);
+        if (random.nextInt(3) == 0 && expected.remove(k) != null) {
+          table.write(remove(k));
+        } else {
+          table.write(put(k, "v" + i));
+          expected.put(k, List.of(k, "v" + i));
+        }
+        assertThat(rowSets().size()).isLessThan(12);
+      }
+    } finally {
+      writing.set(false);
+      compactor.get();
+    }
+    assertThat(contents()).isEqualTo(List.copyOf(expected.values()));
+  }
+}

@@ -1,0 +1,154 @@
+package dev.nyala.internal.write;
+
+import static dev.nyala.client.TestTables.KV;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.nyala.client.TableFixture;
+import dev.nyala.client.TestTables;
+import dev.nyala.internal.io.FileStore;
+import dev.nyala.internal.key.KeyCodec;
+import dev.nyala.internal.parquet.KeyFinder;
+import dev.nyala.internal.parquet.ParquetFile;
+import dev.nyala.internal.table.RowSet;
+import dev.nyala.internal.task.TaskRunner;
+import dev.nyala.internal.vector.BytesVector;
+import dev.nyala.schema.Column;
+import dev.nyala.schema.ColumnType;
+import dev.nyala.schema.Operation;
+import dev.nyala.schema.TableName;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Writes with enough rows that tasks give tablets files of their own. */
+class LargeWriteTest extends TableFixture {
+  private static final String PADDING = "x".repeat(200);
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2, 3})
+  void overlappingTasksInAnyOrderGiveTheLastValueOfEachKey(long seed) {
+    Random random = new Random(seed);
+    create(
+        KV.toBuilder()
+            .column(Column.of("w", ColumnType.Scalar.INT).withDefault(7))
+            .hash(2, "k")
+            .build());
+    TreeMap<Integer, List<Object>> expected = new TreeMap<>();
+    for (int round = 0; round < 4; round++) {
+      boolean partial = random.nextBoolean();
+      Write write =
+          write(Operation.UPSERT)
+              .columns(partial ? List.of("k", "v") : List.of("k", "v", "w"))
+              .begin();
+      List<Staged> staged = new ArrayList<>();
+      for (int task = 0; task < 2; task++) {
+        List<List<Object>> rows = new ArrayList<>();
+        for (int k : keys(random)) {
+          List<Object> whole =
+              List.of(
+                  k,
+                  round + PADDING + rows.size(),
+                  partial ? expected.getOrDefault(k, List.of(0, 0, 7)).get(2) : round);
+          expected.put(k, whole);
+          rows.add(whole);
+        }
+        staged.add(TestTables.stage(write, task, rows));
+      }
+      write.commit(staged, TaskRunner.LOCAL);
+
+      assertThat(contents().equals(List.copyOf(expected.values()))).as("round %d", round).isTrue();
+    }
+    table.compact();
+    assertThat(contents().equals(List.copyOf(expected.values()))).isTrue();
+  }
+
+  /** Sorted, shuffled, with repeats, or sorted twice over. */
+  private static List<Integer> keys(Random random) {
+    int start = random.nextInt(60_000);
+    List<Integer> keys =
+        IntStream.range(start, start + 30_000)
+            .boxed()
+            .collect(Collectors.toCollection(ArrayList::new));
+    switch (random.nextInt(4)) {
+      case 0 -> Collections.shuffle(keys, random);
+      case 1 -> keys.replaceAll(k -> start + random.nextInt(20_000));
+      case 2 -> keys.addAll(List.copyOf(keys));
+      default -> {}
+    }
+    return keys;
+  }
+
+  @Test
+  void aLoadIsWrittenOnceAndStillChecksItsKeys() {
+    create(KV);
+    Write write = write(Operation.INSERT).begin();
+    List<Staged> staged =
+        List.of(
+            TestTables.stage(write, 0, rows(0, 20_000, PADDING)),
+            TestTables.stage(write, 1, rows(20_000, 40_000, PADDING)));
+    Set<String> stagedFiles = filesOnDisk();
+    write.commit(staged, TaskRunner.LOCAL);
+
+    assertThat(filesInUse()).hasSize(2).isEqualTo(stagedFiles);
+    assertThatThrownBy(() -> commit(write(Operation.INSERT).begin(), rows(39_999, 60_000, PADDING)))
+        .hasMessageContainingAll("1 row has", "(k=39999)");
+    assertThat(filesOnDisk()).isEqualTo(stagedFiles);
+  }
+
+  @Test
+  void filesGrowWithTasksPlusTablets() {
+    create(KV.toBuilder().hash(10, "k").build());
+    Write write = write(Operation.INSERT).begin();
+    List<Staged> staged =
+        IntStream.range(0, 40)
+            .mapToObj(
+                task -> TestTables.stage(write, task, rows(100 * task, 100 * task + 100, "a")))
+            .toList();
+    assertThat(filesOnDisk()).hasSize(40);
+
+    write.commit(staged, TaskRunner.LOCAL);
+
+    assertThat(filesOnDisk()).hasSize(10);
+    assertThat(contents()).isEqualTo(rows(0, 4000, "a"));
+  }
+
+  @Test
+  void aSmallUpsertCostsTheSameInALargeTable() {
+    long[] written = new long[2];
+    for (int i = 0; i < 2; i++) {
+      int size = i == 0 ? 20_000 : 1_000_000;
+      stored = warehouse.create(TableName.parse("t" + size), KV);
+      commit(write(Operation.INSERT).begin(), rows(0, size, "a"));
+      RowSet loaded = stored.latest().tablets().iterator().next().rowSets().get(0);
+      List<List<Object>> spread =
+          IntStream.range(0, 100).mapToObj(k -> List.<Object>of(k * (size / 100), "b")).toList();
+      commit(write(Operation.UPSERT).begin(), spread);
+      written[i] =
+          stored.files().directory().list("data").stream().mapToLong(FileStore.Entry::bytes).sum()
+              - loaded.bytes();
+
+      BytesVector keys = new BytesVector(0);
+      spread.forEach(
+          row ->
+              keys.add(
+                  new KeyCodec(stored.latest().schema().keyColumns())
+                      .encode(row.subList(0, 1))
+                      .toArray()));
+      try (ParquetFile file = ParquetFile.openUncached(stored.files().slice(loaded))) {
+        KeyFinder finder = file.keyFinder(stored.latest().schema().keyColumns());
+        finder.find(keys, 0, 100, new int[100]);
+        assertThat(finder.pagesRead()).isBetween(1, 100);
+      }
+    }
+    assertThat(written[1]).isLessThan(2 * written[0]);
+  }
+}
