@@ -19,6 +19,9 @@ public final class FileScan implements BatchReader {
   /** A batch takes more pages' rows until it has half the most rows, or this many bytes. */
   private static final long ENOUGH_BYTES = 4 << 20;
 
+  /** Shorter runs of rows are quicker to copy row by row. */
+  private static final int MIN_AVERAGE_RUN = 32;
+
   private final ReadSession session;
   private final ColumnCursor[] cursors;
   private final RowFilter filter;
@@ -29,11 +32,13 @@ public final class FileScan implements BatchReader {
   private final int[] positions;
   private final int[] window;
   private final int[] scratch;
+  private final int[] runStarts = new int[MAX_ROWS / MIN_AVERAGE_RUN + 1];
   private final Wanted wanted = this::mayMatch;
   private int position;
 
   FileScan(ReadSession session, List<Column> columns, Condition condition, RoaringBitmap dead) {
     this.session = session;
+    session.expectScan();
     this.cursors = session.cursors(columns);
     this.filter = RowFilter.of(condition, session);
     this.dead = dead;
@@ -108,18 +113,38 @@ public final class FileScan implements BatchReader {
   }
 
   private void append(int count) {
-    int first = window[0];
-    boolean consecutive = window[count - 1] - first == count - 1;
+    int runs = cursors.length == 0 ? 0 : findRuns(count);
     for (int i = 0; i < cursors.length; i++) {
-      Page page = cursors[i].page(first, wanted);
-      if (consecutive) {
-        page.appendRange(first, first + count, batch.vector(i));
-      } else {
+      Page page = cursors[i].page(window[0], wanted);
+      if (runs == 0) {
         page.appendRows(window, 0, count, scratch, batch.vector(i));
+      }
+      for (int run = 0; run < runs; run++) {
+        page.appendRange(
+            window[runStarts[run]], window[runStarts[run + 1] - 1] + 1, batch.vector(i));
       }
     }
     System.arraycopy(window, 0, positions, batch.size(), count);
     batch.setSize(batch.size() + count);
+  }
+
+  /** Splits the window into runs of consecutive positions and counts them; 0 if they are short. */
+  private int findRuns(int count) {
+    if (window[count - 1] - window[0] == count - 1) {
+      runStarts[1] = count;
+      return 1;
+    }
+    int runs = 1;
+    for (int i = 1; i < count; i++) {
+      if (window[i] != window[i - 1] + 1) {
+        if (runs >= count / MIN_AVERAGE_RUN) {
+          return 0;
+        }
+        runStarts[runs++] = i;
+      }
+    }
+    runStarts[runs] = count;
+    return runs;
   }
 
   private boolean mayMatch(int from, int to) {

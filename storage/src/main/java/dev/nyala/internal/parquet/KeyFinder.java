@@ -10,7 +10,7 @@ import java.util.List;
 /** Finds keys in a file, reading one page of each key column for a key. Not thread-safe. */
 public final class KeyFinder {
   /** Encoding a whole page is quicker than searching it if one row in this many is wanted. */
-  private static final int DENSE_SHARE = 32;
+  private static final int DENSE_SHARE = 12;
 
   private final ReadSession session;
   private final KeyIndex index;
@@ -59,14 +59,23 @@ public final class KeyFinder {
 
   private void findInPage(int page, BytesVector keys, int from, int to, int[] found) {
     int first = ((StoredCursor) cursors[0]).pageStart(page);
-    Arrays.setAll(pages, column -> cursors[column].page(first, Wanted.NOTHING));
-    int end = pages[0].endRow();
-    if ((to - from) * DENSE_SHARE < end - first) {
-      search(first, end, keys, from, to, found);
-      return;
+    for (int column = 0; column < pages.length; column++) {
+      pages[column] = cursors[column].page(first, Wanted.NOTHING);
     }
-    encode(first, end);
-    for (int key = from, row = 0; key < to && row < encoded.size(); ) {
+    int rows = pages[0].endRow() - first;
+    if ((to - from) * DENSE_SHARE < rows) {
+      search(first, rows, keys, from, to, found);
+    } else {
+      merge(first, rows, keys, from, to, found);
+    }
+  }
+
+  private void merge(int first, int rows, BytesVector keys, int from, int to, int[] found) {
+    for (int column = 0; column < pages.length; column++) {
+      pages[column].appendRange(first, first + rows, keyRows.vector(column));
+    }
+    encodeKeyRows(rows);
+    for (int key = from, row = 0; key < to && row < rows; ) {
       int order = encoded.compare(row, keys, key);
       if (order < 0) {
         row++;
@@ -76,36 +85,36 @@ public final class KeyFinder {
     }
   }
 
-  /** Finds the middle key, which then splits the rows between the keys on either side of it. */
-  private void search(int first, int end, BytesVector keys, int from, int to, int[] found) {
-    if (from == to) {
-      return;
-    }
-    int key = (from + to) >>> 1;
-    int low = first;
-    int high = end;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      encode(middle, middle + 1);
-      int order = encoded.compare(0, keys, key);
-      if (order < 0) {
-        low = middle + 1;
-      } else {
-        high = middle;
-        found[key] = order == 0 ? middle : found[key];
+  /** Binary searches for all keys in step, so that each step encodes its rows in one batch. */
+  private void search(int first, int rows, BytesVector keys, int from, int to, int[] found) {
+    int count = to - from;
+    int[] tried = new int[count];
+    int[] scratch = new int[count];
+    // For each key, the last row known not to be above it.
+    int[] floors = new int[count];
+    Arrays.fill(floors, first - 1);
+    for (int step = Integer.highestOneBit(rows); step > 0; step >>= 1) {
+      for (int i = 0; i < count; i++) {
+        tried[i] = Math.min(floors[i] + step, first + rows - 1);
+      }
+      for (int column = 0; column < pages.length; column++) {
+        pages[column].appendRows(tried, 0, count, scratch, keyRows.vector(column));
+      }
+      encodeKeyRows(count);
+      for (int i = 0; i < count; i++) {
+        int order = encoded.compare(i, keys, from + i);
+        floors[i] = order <= 0 ? tried[i] : floors[i];
+        if (order == 0) {
+          found[from + i] = tried[i];
+        }
       }
     }
-    search(first, Math.min(end, low + 1), keys, from, key, found);
-    search(low, end, keys, key + 1, to, found);
   }
 
-  private void encode(int from, int to) {
-    keyRows.clear();
-    for (int column = 0; column < pages.length; column++) {
-      pages[column].appendRange(from, to, keyRows.vector(column));
-    }
-    keyRows.setSize(to - from);
+  private void encodeKeyRows(int count) {
+    keyRows.setSize(count);
     encoded.clear();
     codec.encode(keyRows, encoded);
+    keyRows.clear();
   }
 }

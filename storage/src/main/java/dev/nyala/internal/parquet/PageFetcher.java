@@ -1,6 +1,7 @@
 package dev.nyala.internal.parquet;
 
 import dev.nyala.internal.parquet.encoding.Words;
+import java.util.function.IntSupplier;
 
 /** Fetches one leaf's pages, many per request, and verifies their checksums. Not thread-safe. */
 final class PageFetcher {
@@ -9,17 +10,17 @@ final class PageFetcher {
 
   private final FileBytes file;
   private final LeafPages pages;
-  private final int maxBytes;
+  private final IntSupplier readAhead;
   private byte[] buffer = new byte[0];
   private long bufferStart;
   private long bufferEnd;
   private int lastPage = -2;
   private int streak;
 
-  PageFetcher(FileBytes file, LeafPages pages, int maxBytes) {
+  PageFetcher(FileBytes file, LeafPages pages, IntSupplier readAhead) {
     this.file = file;
     this.pages = pages;
-    this.maxBytes = maxBytes;
+    this.readAhead = readAhead;
   }
 
   /** What the last fetched page is in. It ends in {@link Words#SLACK}. */
@@ -51,6 +52,7 @@ final class PageFetcher {
 
   private long reach(long start, long needed, int nextPage, Wanted wanted) {
     int unaskedEnd = nextPage + (streak >= MIN_STREAK ? streak : 0);
+    int maxBytes = readAhead.getAsInt();
     long end = needed;
     for (int page = nextPage; page < pages.count() && pages.offsets()[page] == end; page++) {
       boolean likely =
@@ -65,8 +67,9 @@ final class PageFetcher {
 
   private void fill(long start, long end) {
     int length = (int) (end - start);
-    if (buffer.length < length + Words.SLACK) {
-      buffer = new byte[Math.max(length, Math.min(2 * buffer.length, maxBytes)) + Words.SLACK];
+    int allowed = Math.max(length, readAhead.getAsInt());
+    if (buffer.length < length + Words.SLACK || buffer.length > 2L * allowed + Words.SLACK) {
+      buffer = new byte[length + length / 8 + Words.SLACK];
     }
     bufferEnd = bufferStart;
     file.read(start, buffer, length);

@@ -15,11 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What the cursors of one scan, reader or key finder share. Not thread-safe. */
 final class ReadSession {
-  /** The read-ahead of all columns together, within the limits for one. */
-  private static final int READ_AHEAD_BYTES = 8 << 20;
+  private static final int MAX_COLUMN_READ_AHEAD = 2 << 20;
 
-  private static final int MIN_READ_AHEAD = 32 << 10;
-  private static final int MAX_READ_AHEAD = 1 << 20;
+  /**
+   * A scan reads a file whole if the columns that it does not need take about this much or less.
+   */
+  private static final int MAX_WASTED_BYTES = 256 << 10;
+
+  private static final int MAX_WHOLE_FILE_BYTES = 2 << 20;
 
   /** Requests for up to this many rows are point reads, whose pages are worth keeping. */
   private static final int MAX_POINT_ROWS = 32;
@@ -29,6 +32,8 @@ final class ReadSession {
   private final Map<Column, ColumnCursor> cursors = new HashMap<>();
   private final ValueCodec codec = new ValueCodec();
   private final ByteSink decompressed = new ByteSink();
+  private int leafCount;
+  private boolean scanning;
   private boolean caching;
   private long bytesRead;
   private int pagesRead;
@@ -69,12 +74,25 @@ final class ReadSession {
     if (!readable) {
       throw file.damaged("does not hold column '%s' as %s".formatted(column.name(), column.type()));
     }
+    leafCount += leaves.size();
     return new StoredCursor(this, column.type(), stored, shape);
   }
 
+  /** A fetcher for a leaf that is about to be read. */
   PageFetcher fetcher(LeafPages pages) {
-    int share = READ_AHEAD_BYTES / cursors.size();
-    return new PageFetcher(file, pages, Math.max(MIN_READ_AHEAD, Math.min(MAX_READ_AHEAD, share)));
+    if (scanning && file.length() <= Math.min(MAX_WHOLE_FILE_BYTES, file.readAheadBytes())) {
+      long wasted = file.length() * (index.leafCount() - leafCount) / index.leafCount();
+      if (wasted <= MAX_WASTED_BYTES) {
+        file.loadAll();
+      }
+    }
+    return new PageFetcher(
+        file, pages, () -> Math.min(MAX_COLUMN_READ_AHEAD, file.readAheadBytes() / leafCount));
+  }
+
+  /** Says that most pages of the session's columns may be read. */
+  void expectScan() {
+    scanning = true;
   }
 
   /** The decompressed bytes, valid until the next call. */

@@ -21,9 +21,11 @@ public final class RowSetWriter {
   public record Summary(long bytes, int rows, Bytes minKey, Bytes maxKey) {}
 
   /** Rows wait until there is a page of them, or until they take this much memory. */
-  private static final long STRIPE_BYTES = 16 << 20;
+  private static final long STRIPE_BYTES =
+      Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 64);
 
-  private static final long ROW_GROUP_MEMORY = 48 << 20;
+  private static final long ROW_GROUP_MEMORY =
+      Math.min(48 << 20, Runtime.getRuntime().maxMemory() / 16);
   private static final int ROW_GROUP_ROWS = 1 << 20;
 
   private final List<Column> columns;

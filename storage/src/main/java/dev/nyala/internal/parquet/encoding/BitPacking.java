@@ -2,8 +2,8 @@ package dev.nyala.internal.parquet.encoding;
 
 /** Parquet's bit packing: values of one width, lowest bit first, in whole groups of eight. */
 final class BitPacking {
-  /** A word read at a byte offset holds at least this many bits of a value. */
-  private static final int MAX_WIDTH_IN_ONE_READ = 57;
+  /** A word read at any bit offset has at least this many bits of data. */
+  private static final int BITS_PER_READ = 57;
 
   private BitPacking() {}
 
@@ -48,25 +48,22 @@ final class BitPacking {
     }
   }
 
+  /** Every read of a word checks its bounds, so each yields as many values as fit. */
   static void unpack(byte[] data, int start, int width, int[] into, int from, int to) {
     int mask = (int) ((1L << width) - 1);
     int i = from;
-    int at = start;
-    if (width <= Byte.SIZE) {
-      for (; i + 8 <= to; i += 8, at += width) {
-        long word = Words.getLong(data, at);
+    int bit = 0;
+    if (4 * width <= BITS_PER_READ) {
+      for (; i < to - 3; i += 4, bit += 4 * width) {
+        long word = wordAt(data, start, bit);
         into[i] = (int) word & mask;
         into[i + 1] = (int) (word >>> width) & mask;
         into[i + 2] = (int) (word >>> (2 * width)) & mask;
         into[i + 3] = (int) (word >>> (3 * width)) & mask;
-        into[i + 4] = (int) (word >>> (4 * width)) & mask;
-        into[i + 5] = (int) (word >>> (5 * width)) & mask;
-        into[i + 6] = (int) (word >>> (6 * width)) & mask;
-        into[i + 7] = (int) (word >>> (7 * width)) & mask;
       }
     }
-    for (int bit = 0; i < to; i++, bit += width) {
-      into[i] = (int) (Words.getLong(data, at + (bit >>> 3)) >>> (bit & 7)) & mask;
+    for (; i < to; i++, bit += width) {
+      into[i] = (int) wordAt(data, start, bit) & mask;
     }
   }
 
@@ -75,19 +72,33 @@ final class BitPacking {
       byte[] data, int start, int width, long base, long[] into, int from, int to) {
     long mask = width == Long.SIZE ? -1 : (1L << width) - 1;
     long sum = into[from - 1];
-    if (width <= MAX_WIDTH_IN_ONE_READ) {
-      for (int i = from, bit = 0; i < to; i++, bit += width) {
-        sum += base + ((Words.getLong(data, start + (bit >>> 3)) >>> (bit & 7)) & mask);
-        into[i] = sum;
+    int i = from;
+    int bit = 0;
+    if (4 * width <= BITS_PER_READ) {
+      for (; i < to - 3; i += 4, bit += 4 * width) {
+        long word = wordAt(data, start, bit);
+        into[i] = sum += base + (word & mask);
+        into[i + 1] = sum += base + ((word >>> width) & mask);
+        into[i + 2] = sum += base + ((word >>> (2 * width)) & mask);
+        into[i + 3] = sum += base + ((word >>> (3 * width)) & mask);
       }
-      return;
+    } else if (2 * width <= BITS_PER_READ) {
+      for (; i < to - 1; i += 2, bit += 2 * width) {
+        long word = wordAt(data, start, bit);
+        into[i] = sum += base + (word & mask);
+        into[i + 1] = sum += base + ((word >>> width) & mask);
+      }
     }
-    for (int i = from, bit = 0; i < to; i++, bit += width) {
-      int at = start + (bit >>> 3);
-      long low = Words.getLong(data, at) >>> (bit & 7);
-      long high = (data[at + Long.BYTES] & 0xFFL) << 1 << (63 - (bit & 7));
-      sum += base + ((low | high) & mask);
-      into[i] = sum;
+    for (; i < to; i++, bit += width) {
+      long word = wordAt(data, start, bit);
+      if (width > BITS_PER_READ) {
+        word |= (data[start + (bit >>> 3) + Long.BYTES] & 0xFFL) << 1 << (63 - (bit & 7));
+      }
+      into[i] = sum += base + (word & mask);
     }
+  }
+
+  private static long wordAt(byte[] data, int start, int bit) {
+    return Words.getLong(data, start + (bit >>> 3)) >>> (bit & 7);
   }
 }
