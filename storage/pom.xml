@@ -72,6 +72,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- Other modules must resolve it even when tests are not compiled. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -112,7 +112,7 @@ public final class KuduGolden {
         .toList();
   }
 
-  private static ColumnType type(String name) {
+  public static ColumnType type(String name) {
     String[] parts = name.split("[(,)]", -1);
     return switch (parts[0]) {
       case "int8" -> ColumnType.Scalar.TINYINT;
