@@ -20,6 +20,7 @@
   <modules>
     <module>storage</module>
     <module>backup-format</module>
+    <module>cli</module>
     <module>datasource</module>
     <module>examples</module>
     <module>benchmarks</module>

@@ -1,0 +1,141 @@
+package dev.nyala.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.nyala.backup.run.Text;
+import dev.nyala.error.InvalidInputException;
+import dev.nyala.internal.definition.Layout;
+import dev.nyala.internal.definition.RangeText;
+import dev.nyala.internal.definition.TableDefinition;
+import dev.nyala.internal.table.Snapshot;
+import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.table.Tablet;
+import dev.nyala.schema.Alteration;
+import dev.nyala.schema.RangeBound;
+import dev.nyala.schema.RangeSpec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Adds or drops a range, given as in Kudu's command line or as in Presto's procedures. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+abstract class RangeCommand extends TableAction {
+  /** Kudu's words for whether a range holds its bound. */
+  enum BoundType {
+    INCLUSIVE_BOUND,
+    EXCLUSIVE_BOUND
+  }
+
+  @Parameters(
+      index = "2",
+      paramLabel = "LOWER",
+      description =
+          "A value, or a JSON array of values; '[]' is unbounded. Or the whole range, as '{\"lower\": 0, \"upper\": 10}'.")
+  String lower;
+
+  @Parameters(index = "3", arity = "0..1", paramLabel = "UPPER", description = "As LOWER.")
+  @Nullable String upper;
+
+  @Option(
+      names = {"--lower_bound_type", "-lower_bound_type"},
+      paramLabel = "TYPE",
+      description = "INCLUSIVE_BOUND (the default) or EXCLUSIVE_BOUND.")
+  BoundType lowerType = BoundType.INCLUSIVE_BOUND;
+
+  @Option(
+      names = {"--upper_bound_type", "-upper_bound_type"},
+      paramLabel = "TYPE",
+      description = "EXCLUSIVE_BOUND (the default) or INCLUSIVE_BOUND.")
+  BoundType upperType = BoundType.EXCLUSIVE_BOUND;
+
+  abstract Alteration alteration(RangeSpec range);
+
+  @Override
+  final boolean run(StoredTable table) {
+    Snapshot before = table.latest();
+    TableDefinition definition = before.definition();
+    List<RangeSpec> ranges =
+        table.explained(
+            () -> RangeText.parseJson(json(), definition.rangeColumns(), definition.timeZone()));
+    Snapshot after =
+        table.alter(ranges.stream().map(this::withBoundTypes).map(this::alteration).toList());
+    report(table, "added", after, before);
+    report(table, "dropped", before, after);
+    return true;
+  }
+
+  private String json() {
+    if (upper != null) {
+      return JsonNodeFactory.instance
+          .objectNode()
+          .<ObjectNode>set("lower", bound(lower))
+          .set("upper", bound(upper))
+          .toString();
+    }
+    if (!lower.contains("{")) {
+      throw new InvalidInputException(
+          "A range needs two bounds. Give UPPER too, or '[]' for none.");
+    }
+    return lower;
+  }
+
+  private static JsonNode bound(String text) {
+    JsonNode bound =
+        text.strip().startsWith("[")
+            ? Predicates.json(text)
+            : JsonNodeFactory.instance.textNode(text);
+    return bound.isArray() && bound.isEmpty() ? JsonNodeFactory.instance.nullNode() : bound;
+  }
+
+  private RangeSpec withBoundTypes(RangeSpec range) {
+    return new RangeSpec(
+        new RangeBound(
+            range.lower().values(),
+            range.lower().inclusive() && lowerType == BoundType.INCLUSIVE_BOUND),
+        new RangeBound(
+            range.upper().values(),
+            range.upper().inclusive() || upperType == BoundType.INCLUSIVE_BOUND),
+        range.hash());
+  }
+
+  private void report(StoredTable table, String verb, Snapshot with, Snapshot without) {
+    for (Layout.Entry entry : with.layout().entries()) {
+      if (without.layout().find(entry.id()).isEmpty()) {
+        long rows = with.tablets(entry.id()).stream().mapToLong(Tablet::liveRows).sum();
+        out()
+            .println(
+                "%s: %s %s (%s)"
+                    .formatted(
+                        table.name(),
+                        verb,
+                        RangeText.sql(with.definition(), entry.range()),
+                        Text.count(rows, "row")));
+      }
+    }
+  }
+
+  @Command(
+      name = "add-range-partition",
+      aliases = "add_range_partition",
+      description = "Adds a range.")
+  static final class Add extends RangeCommand {
+    @Override
+    Alteration alteration(RangeSpec range) {
+      return new Alteration.AddRange(range, false);
+    }
+  }
+
+  @Command(
+      name = "drop-range-partition",
+      aliases = "drop_range_partition",
+      description = "Drops a range and its rows.")
+  static final class Drop extends RangeCommand {
+    @Override
+    Alteration alteration(RangeSpec range) {
+      return new Alteration.DropRange(range, false);
+    }
+  }
+}
