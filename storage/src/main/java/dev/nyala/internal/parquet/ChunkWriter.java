@@ -101,7 +101,7 @@ final class ChunkWriter {
     int size = encoder.body.size();
     // A page of another size holds another kind of data.
     boolean tried = pagesUntilTry == 0 || Math.abs(size - incompressibleBytes) > size / 8;
-    PageEncoder.Encoded page = encoder.dataPage(header, tried);
+    PageEncoder.Encoded page = encoder.dataPage(leaf.leafType(), header, tried);
     if (tried) {
       pagesUntilTry = page.isCompressed() ? 0 : PAGES_BETWEEN_TRIES;
       incompressibleBytes = size;

@@ -41,13 +41,13 @@ final class PageEncoder {
   }
 
   /** Makes a data page of the body. */
-  Encoded dataPage(DataPageHeaderV2 details, boolean tryCompression) {
+  Encoded dataPage(Physical physical, DataPageHeaderV2 details, boolean tryCompression) {
     int uncompressed = body.size();
     int levels = details.repetition_levels_byte_length + details.definition_levels_byte_length;
     int values = uncompressed - levels;
     boolean compress = tryCompression && values >= MIN_COMPRESSED_BYTES;
     if (compress) {
-      Compression.compress(body.data(), levels, values, compressed);
+      Compression.compress(physical, body.data(), levels, values, compressed);
       compress = compressed.size() < values - values / MIN_SAVING;
     }
     if (compress) {
@@ -61,7 +61,7 @@ final class PageEncoder {
   Encoded dictionaryPage(Physical physical, Vector values, int count) {
     body.truncate(0);
     physical.writePlain(values, 0, count, body);
-    Compression.compress(body.data(), 0, body.size(), compressed);
+    Compression.compress(physical, body.data(), 0, body.size(), compressed);
     PageHeader page = new PageHeader(PageType.DICTIONARY_PAGE, body.size(), compressed.size());
     return finish(
         page.setDictionary_page_header(new DictionaryPageHeader(count, Encoding.PLAIN)),
