@@ -6,7 +6,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Kudu's choice of a hash bucket: 64-bit MurmurHash2 of the encoded columns. */
-final class Buckets {
+public final class Buckets {
   private static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long MULTIPLIER = 0xc6a4a7935bd1e995L;
@@ -14,7 +14,7 @@ final class Buckets {
 
   private Buckets() {}
 
-  static int of(HashLevel level, byte[] key, int start, int length) {
+  public static int of(HashLevel level, byte[] key, int start, int length) {
     // The seed is unsigned. Library versions of this hash take no offset, which would cost a copy
     // per row.
     long hash = Integer.toUnsignedLong(level.seed()) ^ (length * MULTIPLIER);
