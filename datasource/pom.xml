@@ -22,11 +22,28 @@
       <artifactId>spark-sql_2.13</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.nyala</groupId>
+      <artifactId>nyala-storage</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <finalName>nyala-spark</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
       </plugin>

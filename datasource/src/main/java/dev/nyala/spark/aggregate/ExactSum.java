@@ -1,0 +1,84 @@
+package dev.nyala.spark.aggregate;
+
+import dev.nyala.internal.vector.LongVector;
+import dev.nyala.internal.vector.Vector;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The sum of integers or decimals. It never overflows: that is for Spark's final sum to find. */
+final class ExactSum extends Accumulator {
+  private final Term term;
+  private final BigInteger min;
+  private final BigInteger max;
+  private long[] sums = new long[0];
+
+  /** What the sums could not hold. */
+  private @Nullable BigInteger[] excess = new BigInteger[0];
+
+  private boolean[] present = new boolean[0];
+
+  ExactSum(Term term) {
+    this.term = term;
+    this.min = Numbers.min(term.type());
+    this.max = Numbers.max(term.type());
+  }
+
+  @Override
+  void reserve(int groups) {
+    sums = Arrays.copyOf(sums, groups);
+    excess = Arrays.copyOf(excess, groups);
+    present = Arrays.copyOf(present, groups);
+  }
+
+  @Override
+  void add(Evaluator batch, Evaluator.Rows rows, int[] groupOfRow) {
+    long[] values = batch.longs(term);
+    int[] selected = rows.rows();
+    for (int i = 0; i < rows.count(); i++) {
+      int row = selected[i];
+      int group = groupOfRow[row];
+      present[group] = true;
+      if (values == null) {
+        addExcess(group, batch.exact(term, row));
+        continue;
+      }
+      long before = sums[group];
+      long after = before + values[row];
+      if (((before ^ after) & (values[row] ^ after)) < 0) {
+        addExcess(group, BigInteger.valueOf(before));
+        after = values[row];
+      }
+      sums[group] = after;
+    }
+  }
+
+  private void addExcess(int group, BigInteger value) {
+    BigInteger before = excess[group];
+    excess[group] = before == null ? value : before.add(value);
+  }
+
+  @Override
+  boolean emit(int group, Vector into) {
+    if (!present[group]) {
+      into.appendNull();
+      return false;
+    }
+    if (excess[group] == null && into instanceof LongVector longs) {
+      long part = Math.max(min.longValue(), Math.min(max.longValue(), sums[group]));
+      longs.add(part);
+      sums[group] -= part;
+    } else {
+      BigInteger total =
+          Objects.requireNonNullElse(excess[group], BigInteger.ZERO)
+              .add(BigInteger.valueOf(sums[group]));
+      BigInteger part = total.min(max).max(min);
+      Numbers.append(into, part);
+      sums[group] = 0;
+      excess[group] = part.equals(total) ? null : total.subtract(part);
+    }
+    present[group] = sums[group] != 0 || excess[group] != null;
+    return present[group];
+  }
+}

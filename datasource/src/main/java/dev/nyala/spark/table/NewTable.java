@@ -1,0 +1,22 @@
+package dev.nyala.spark.table;
+
+import dev.nyala.internal.store.Warehouse;
+import dev.nyala.internal.table.StoredTable;
+import dev.nyala.schema.TableName;
+import dev.nyala.schema.TableSpec;
+import dev.nyala.spark.write.DataFrameWrite;
+import dev.nyala.spark.write.Destination;
+
+/** A table that gets its name only once it has its rows, so that a failed load leaves nothing. */
+public record NewTable(Warehouse warehouse, TableName name, TableSpec spec) {
+  public void createWith(DataFrameWrite rows) {
+    StoredTable table = warehouse.createUnnamed(name, spec);
+    try {
+      rows.into(Destination.of(table));
+      warehouse.publish(table);
+    } catch (Exception failure) {
+      warehouse.discard(table);
+      throw failure;
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.nyala.spark.write;
+
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * Undoes two things that Spark does to the rows of a write to a catalog's table. It pads absent
+ * columns with nulls and defaults, which an upsert would store over real values. And it checks for
+ * nulls, which storage does too, but naming the row and honouring badRowsPath.
+ */
+final class InsertedRows {
+  private InsertedRows() {}
+
+  static Dataset<Row> asGiven(Dataset<Row> rows) {
+    if (!(rows.queryExecution().analyzed() instanceof Project project)) {
+      return rows;
+    }
+    List<NamedExpression> fields = CollectionConverters.asJava(project.projectList());
+    List<NamedExpression> unchecked =
+        withoutPadding(fields).stream()
+            .map(field -> (NamedExpression) withoutNullCheck((Expression) field))
+            .toList();
+    if (unchecked.equals(fields)) {
+      return rows;
+    }
+    return org.apache.spark.sql.classic.Dataset.ofRows(
+        (org.apache.spark.sql.classic.SparkSession) rows.sparkSession(),
+        new Project(CollectionConverters.asScala(unchecked).toSeq(), project.child()));
+  }
+
+  /** Spark pads in a projection that states each column's metadata. A user's constants stay. */
+  private static List<NamedExpression> withoutPadding(List<NamedExpression> fields) {
+    List<NamedExpression> given =
+        fields.stream().filter(field -> !((Expression) field).references().isEmpty()).toList();
+    boolean isSparks =
+        !given.isEmpty()
+            && given.stream()
+                .allMatch(
+                    field -> field instanceof Alias alias && alias.explicitMetadata().isDefined());
+    return isSparks ? given : fields;
+  }
+
+  private static Expression withoutNullCheck(Expression value) {
+    if (value instanceof AssertNotNull check) {
+      return check.child();
+    }
+    return value instanceof Alias
+            || value instanceof Cast
+            || value instanceof CheckOverflowInTableInsert
+        ? value.mapChildren(InsertedRows::withoutNullCheck)
+        : value;
+  }
+}

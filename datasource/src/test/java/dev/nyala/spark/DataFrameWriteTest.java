@@ -1,0 +1,285 @@
+package dev.nyala.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.nyala.internal.upkeep.Compaction;
+import dev.nyala.spark.session.SparkTaskRunner;
+import dev.nyala.spark.write.WriteReport;
+import java.io.IOException;
+import java.util.List;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DataFrameWriteTest extends ConnectorTest {
+  private void create() {
+    write(values("k, a, b", "(1, 'a1', 10), (2, 'a2', 20)"))
+        .option("primary_key", "k")
+        .option("partition_by_hash_columns", "k")
+        .option("partition_by_hash_buckets", 4)
+        .save();
+  }
+
+  private List<String> table() {
+    return rows(read().load());
+  }
+
+  @ParameterizedTest
+  @EnumSource(SaveMode.class)
+  void everyModeCreatesAMissingTable(SaveMode mode) {
+    write(values("k, v", "(1, 'a')"))
+        .option("PRIMARY_KEY", " k ")
+        .option("comment", "mine")
+        .mode(mode)
+        .save();
+
+    assertThat(table()).containsExactly("1|a");
+    assertThat(stored("t").latest().definition().comment()).isEqualTo("mine");
+  }
+
+  @Test
+  void modesOnAnExistingTable() {
+    create();
+    Dataset<Row> more = values("k, a, b", "(3, 'a3', 30)");
+
+    assertThatThrownBy(() -> write(more).mode("error").save())
+        .hasMessageContainingAll("default.t", "already exists", "append");
+    write(more).mode("ignore").save();
+    assertThat(table()).hasSize(2);
+    write(more).save();
+    assertThat(table()).hasSize(3);
+    write(more).mode("overwrite").save();
+    assertThat(table()).containsExactly("3|a3|30");
+    assertThat(stored("t").latest().layout().tabletCount()).isEqualTo(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "insert, 3, 1|a1|10 2|a2|20 3|x|null",
+    "insert_ignore, 1 3, 1|a1|10 2|a2|20 3|x|null",
+    "UPSERT, 1 3, 1|x|10 2|a2|20 3|x|null",
+    "upsert_ignore, 1 3, 1|x|10 2|a2|20 3|x|null",
+    "update, 1, 1|x|10 2|a2|20",
+    "update-ignore, 1 3, 1|x|10 2|a2|20",
+    "delete, 1, 2|a2|20",
+    "delete_ignore, 1 3, 2|a2|20"
+  })
+  void operationsOnSomeColumns(String operation, String keys, String expected) {
+    create();
+
+    write(values("A, K", "('x', " + keys.replace(" ", "), ('x', ") + ")"))
+        .option("operation", operation)
+        .save();
+
+    assertThat(String.join(" ", table())).isEqualTo(expected);
+  }
+
+  @Test
+  void absentIsNotNull() {
+    create();
+
+    write(values("k, a", "(1, 'x')")).option("operation", "upsert").save();
+    write(values("k, b", "(2, NULL)")).option("operation", "upsert").save();
+    assertThat(table()).containsExactly("1|x|10", "2|a2|null");
+
+    write(values("k, a, b", "(1, NULL, 11)"))
+        .option("operation", "upsert")
+        .option("ignoreNull", true)
+        .save();
+    Compaction.full(stored("t"), new SparkTaskRunner(spark));
+    assertThat(table()).containsExactly("1|x|11", "2|a2|null");
+  }
+
+  @Test
+  void anUpsertByNameNeverErasesWhatItLeavesOut() throws Exception {
+    create();
+    run("ALTER TABLE t ALTER COLUMN b SET DEFAULT 0");
+
+    try {
+      values("k, a", "(1, 'x')").writeTo("t").option("operation", "upsert").append();
+      assertThat(table()).contains("1|x|10");
+    } catch (AnalysisException refusedBySpark40) {
+      assertThat(spark.version()).startsWith("4.0");
+      assertThat(table()).contains("1|a1|10");
+    }
+    values("k, a", "(2, 'y')")
+        .selectExpr("k", "a", "CAST(NULL AS INT) AS b")
+        .writeTo("t")
+        .option("operation", "upsert")
+        .append();
+    assertThat(table()).contains("2|y|null");
+  }
+
+  @Test
+  void rowsOfOneKeyApplyInInputOrderAcrossTasks() {
+    Dataset<Row> rows = spark.range(0, 10_000, 1, 5).selectExpr("id % 3 AS k", "id AS v");
+
+    write(rows).option("primary_key", "k").option("operation", "upsert").save();
+
+    assertThat(table()).containsExactly("0|9999", "1|9997", "2|9998");
+  }
+
+  @Test
+  void anOperationColumnMixesOperationsInOneCommit() {
+    create();
+    long before = stored("t").latest().version();
+
+    write(
+            values(
+                "op, k, a, b",
+                "('d', 1, NULL, NULL), (' Update', 2, 'u', 0), ('c', 3, 'c', 0), ('r', 3, 'r', 0), ('d', 9, NULL, NULL)"))
+        .option("operationColumn", "op")
+        .save();
+
+    assertThat(table()).containsExactly("2|u|0", "3|r|0");
+    assertThat(stored("t").at(before + 1).liveRows()).isEqualTo(2);
+    assertThatThrownBy(
+            () -> write(values("op, k", "('x', 1)")).option("operationColumn", "op").save())
+        .hasMessageContainingAll("default.t", "'x'", "upsert", "Debezium");
+  }
+
+  @Test
+  void badRowsAreSetAsideAndCounted() {
+    create();
+    String bad = directory.resolve("bad").toString();
+
+    write(values("k, a", "(1, 'twice'), (NULL, 'keyless'), (3, 'good')"))
+        .option("badRowsPath", bad)
+        .save();
+
+    assertThat(table()).containsExactly("1|a1|10", "2|a2|20", "3|good|null");
+    assertThat(rows(spark.read().parquet(bad).select("a"))).containsExactly("keyless", "twice");
+    assertThat(spark.conf().get(WriteReport.LAST_WRITE))
+        .contains("\"rowsInserted\":1", "\"rowsRefused\":2");
+  }
+
+  @Test
+  void mergeSchemaAddsColumnsWithTheRows() {
+    create();
+    Dataset<Row> wider = values("k, c", "(3, array(1.5))");
+
+    assertThatThrownBy(() -> write(wider).save())
+        .hasMessageContainingAll("default.t", "'c'", "mergeSchema");
+    write(wider).option("mergeSchema", true).save();
+
+    assertThat(rows("SELECT k, c[0] FROM t")).containsExactly("1|null", "2|null", "3|1.5");
+  }
+
+  @Test
+  void typesAreAssignedAsInAnInsert() {
+    run(
+        "CREATE TABLE t (k INT, d DECIMAL(20,2), s STRUCT<a: BIGINT, b: STRING>) TBLPROPERTIES (primary_key = 'k')");
+    spark.conf().set("spark.sql.ansi.enabled", false);
+
+    write(values("k, d, s", "(1L, 2.5, named_struct('b', 'x', 'a', 1))")).save();
+
+    assertThat(table()).containsExactly("1|2.50|[1,x]");
+    assertThatThrownBy(() -> write(values("k", "('1')")).save())
+        .hasMessageContainingAll("default.t", "'k'", "INT", "STRING", "Cast");
+    assertThatThrownBy(() -> write(values("k", "(5000000000)")).save())
+        .hasMessageContaining("5000000000");
+    assertThatThrownBy(() -> write(values("k, s", "(2, named_struct('c', 1))")).save())
+        .hasMessageContainingAll("'s'", "Cast");
+    assertThat(table()).hasSize(1);
+  }
+
+  @Test
+  void anEpochIsWrittenOnce() {
+    create();
+    for (int attempt = 0; attempt < 2; attempt++) {
+      write(values("k", "(3)")).option("txnAppId", "job").option("txnVersion", 7).save();
+    }
+
+    assertThat(table()).hasSize(3);
+  }
+
+  @Test
+  void rowsAtHandNeedNoJobAndALoadNeedsNoShuffle() {
+    create();
+
+    assertThat(jobs(() -> write(values("k, a", "(1, 'x')")).option("operation", "upsert").save()))
+        .isZero();
+    assertThat(
+            jobs(() -> run("INSERT INTO t VALUES (5, 'e', 1)", "INSERT INTO t SELECT 6, 'f', 1")))
+        .isZero();
+    assertThat(jobs(() -> write(spark.range(10, 1000).selectExpr("int(id) AS k")).save())).isOne();
+  }
+
+  @Test
+  void partitionByMakesARangeForEachValue() {
+    write(values("day, k", "('a', 1), ('b', 2), ('b', 3)"))
+        .option("primary_key", "day,k")
+        .partitionBy("day")
+        .save();
+    assertThat(stored("t").latest().layout().tabletCount()).isEqualTo(2);
+
+    write(values("day, k", "('b', 4)"))
+        .option("partitionOverwriteMode", "dynamic")
+        .mode("overwrite")
+        .save();
+    assertThat(table()).containsExactly("a|1", "b|4");
+  }
+
+  @Test
+  void aWriteWhoseLastTaskFailsChangesNothing() throws IOException {
+    create();
+    List<String> before = dataFiles();
+    Dataset<Row> failing =
+        spark
+            .range(10, 40, 1, 1)
+            .union(spark.range(1, 2, 1, 1))
+            .selectExpr("int(id) AS k", "IF(id = 1, raise_error('boom'), 'x') AS a");
+
+    assertThatThrownBy(() -> write(failing).save()).hasMessageContaining("boom");
+    assertThatThrownBy(
+            () -> write(failing).option("table", "fresh").option("primary_key", "k").save())
+        .hasMessageContaining("boom");
+
+    assertThat(table()).hasSize(2);
+    assertThat(rows("SHOW TABLES")).hasSize(1);
+    assertThat(dataFiles()).isEqualTo(before);
+  }
+
+  @Test
+  void aTaskThatFailsAfterItsFileIsClosedLeavesNoDuplicates() {
+    org.apache.spark.sql.api.java.UDF1<Long, Long> failAtEndOfFirstAttempt =
+        id -> {
+          if (TaskContext.get().attemptNumber() == 0 && id % 500 == 0) {
+            TaskContext.get()
+                .addTaskCompletionListener(
+                    (org.apache.spark.util.TaskCompletionListener)
+                        task -> {
+                          throw new IllegalStateException("lost");
+                        });
+          }
+          return id;
+        };
+    spark.udf().register("flaky", failAtEndOfFirstAttempt, DataTypes.LongType);
+
+    write(spark.range(0, 1000, 1, 2).selectExpr("flaky(id) AS k"))
+        .option("primary_key", "k")
+        .save();
+
+    assertThat(rows("SELECT count(k + 1), count(DISTINCT k) FROM t")).containsExactly("1000|1000");
+    assertThat(stored("t").files().list().size())
+        .as("files, with the first attempts'")
+        .isGreaterThan(stored("t").latest().tablets().iterator().next().rowSets().size());
+  }
+
+  @Test
+  void aTableDoesNotReadItsOwnInsert() {
+    create();
+
+    run("INSERT INTO t SELECT k + 1000, a, b FROM t");
+
+    assertThat(table()).hasSize(4);
+  }
+}
