@@ -4,7 +4,6 @@ import dev.nyala.internal.log.SettableClock;
 import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.Edit;
 import dev.nyala.internal.table.StoredTable;
-import dev.nyala.internal.table.TableLog;
 import dev.nyala.internal.table.Tablet;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.internal.write.Write;
@@ -44,9 +43,7 @@ public abstract class TableFixture {
 
   /** The same table as another process would have it, with no caches or locks in common. */
   protected Table rival() {
-    return TestTables.client(
-        new StoredTable(
-            stored.id(), stored.name(), new TableLog(stored.files().directory(), clock, () -> {})));
+    return TestTables.client(TestTables.reopen(stored, clock));
   }
 
   protected static Mutation put(int k, String v) {

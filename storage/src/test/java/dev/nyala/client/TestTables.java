@@ -3,6 +3,7 @@ package dev.nyala.client;
 import dev.nyala.internal.io.FileStores;
 import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.table.TableLog;
 import dev.nyala.internal.vector.Batch;
 import dev.nyala.internal.vector.Values;
 import dev.nyala.internal.write.SharedCommit;
@@ -33,6 +34,12 @@ public final class TestTables {
 
   public static Warehouse warehouse(Path directory, Clock clock) {
     return Warehouse.open(FileStores.open(directory.toString(), new Configuration(false)), clock);
+  }
+
+  /** The same table as another process would have it, with no caches or locks in common. */
+  public static StoredTable reopen(StoredTable table, Clock clock) {
+    return new StoredTable(
+        table.id(), table.name(), new TableLog(table.files().directory(), clock, () -> {}));
   }
 
   public static Table client(StoredTable table) {

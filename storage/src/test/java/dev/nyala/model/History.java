@@ -13,6 +13,7 @@ import dev.nyala.client.TestTables;
 import dev.nyala.error.RefusedRowsException;
 import dev.nyala.filter.Filter;
 import dev.nyala.internal.log.SettableClock;
+import dev.nyala.internal.repartition.Exchange;
 import dev.nyala.internal.repartition.Repartition;
 import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.Snapshot;
@@ -73,11 +74,10 @@ final class History {
           new ColumnType.Decimal(30, 0));
 
   private final Random random;
-  private final Path directory;
   private final SettableClock clock = new SettableClock(Instant.parse("2026-01-01T00:00:00Z"));
   private final List<String> steps = new ArrayList<>();
   private final TreeMap<Long, Model> versions = new TreeMap<>();
-  private Warehouse warehouse;
+  private final Warehouse warehouse;
   private TableName name = TableName.parse("t");
   private StoredTable stored;
   private Table table;
@@ -87,7 +87,6 @@ final class History {
 
   History(long seed, Path directory) {
     this.random = new Random(seed);
-    this.directory = directory;
     this.warehouse = TestTables.warehouse(directory.resolve("store"), clock);
     TableSpec.Builder spec =
         TableSpec.builder()
@@ -143,6 +142,12 @@ final class History {
     int key = random.nextInt(KEYS);
     assertThat(table.get(key).map(History::numbers))
         .isEqualTo(Optional.of(key).filter(model.rows::containsKey).map(model::named));
+    if (random.nextInt(5) == 0) {
+      checkSomeEarlierVersion();
+    }
+  }
+
+  private void checkSomeEarlierVersion() {
     List<Long> kept = List.copyOf(versions.keySet());
     long version = kept.get(random.nextInt(kept.size()));
     check(versions.get(version), table.scan().atVersion(version));
@@ -376,7 +381,9 @@ final class History {
 
   private void addOrDropRange() {
     OptionalInt gap = IntStream.range(0, KEYS).filter(key -> !model.covers(key)).findFirst();
-    if (gap.isPresent()) {
+    if (gap.isPresent() && random.nextBoolean()) {
+      writeWithAutomaticRanges();
+    } else if (gap.isPresent()) {
       int upper = Objects.requireNonNullElse(model.ranges.higherKey(gap.getAsInt()), KEYS);
       note("add range %s..%d", gap, upper);
       table.alter(
@@ -395,6 +402,43 @@ final class History {
     }
   }
 
+  private void writeWithAutomaticRanges() {
+    table.alter(new Alteration.SetProperty("range_every", "10"));
+    record();
+    List<Model.Change> changes = Stream.generate(this::wholeRow).limit(4).toList();
+    note("write with automatic ranges %s", changes);
+    Model next = model.copy();
+    changes.forEach(change -> next.coverInSteps(change.key(), 10));
+    expect(next, changes, false, false, () -> table.write(mutations(changes)));
+    table.alter(new Alteration.SetProperty("range_every", null));
+  }
+
+  /** An upsert that no table refuses. */
+  private Model.Change wholeRow() {
+    Model.Change change = change(Operation.UPSERT_IGNORE, model.fields.keySet());
+    change.values().replaceAll((id, value) -> value == null ? (Long) 0L : value);
+    return change;
+  }
+
+  private void exchange(int lower, int upper) {
+    List<Model.Change> changes =
+        Stream.generate(this::wholeRow)
+            .limit(8)
+            .filter(change -> lower <= change.key() && change.key() < upper)
+            .toList();
+    note("exchange %d..%d for %s", lower, upper, changes);
+    StoredTable staging = warehouse.create(TableName.parse("staging" + ++counter), table.spec());
+    TestTables.client(staging).write(mutations(changes));
+
+    Exchange.run(stored, RangeSpec.between(lower, upper), staging, TaskRunner.LOCAL);
+
+    Model outside = model.copy();
+    outside.rows.keySet().removeIf(key -> key < lower || key >= upper);
+    check(outside, TestTables.client(staging).scan());
+    model.rows.subMap(lower, upper).clear();
+    changes.forEach(change -> model.apply(change, false, counter));
+  }
+
   private void splitRange() {
     int at = random.nextInt(KEYS);
     if (model.covers(at) && !model.ranges.containsKey(at)) {
@@ -406,7 +450,7 @@ final class History {
 
   private void repartition() {
     Map.Entry<Integer, Integer> range = model.ranges.floorEntry(random.nextInt(KEYS));
-    int choice = range == null ? 0 : random.nextInt(4);
+    int choice = range == null ? 0 : random.nextInt(5);
     if (choice == 0) {
       splitRange();
     } else if (choice == 1) {
@@ -422,6 +466,8 @@ final class History {
           RangeSpec.between(range.getKey(), range.getValue())
               .withHash(List.of(new HashSpec(List.of("k"), 2 + random.nextInt(2), counter))),
           racing());
+    } else if (choice == 3) {
+      exchange(range.getKey(), range.getValue());
     } else {
       note("balance");
       Repartition.balance(stored, 3 + random.nextInt(8), racing());
@@ -475,6 +521,9 @@ final class History {
     columnsChangedIn =
         types.apply(target).equals(types.apply(model)) ? columnsChangedIn : committed;
     model = target;
+    if (table.spec().properties().containsKey("range_every")) {
+      table.alter(new Alteration.SetProperty("range_every", null));
+    }
   }
 
   private void housekeeping() {
@@ -499,8 +548,8 @@ final class History {
         versions.remove(table.version() - 1);
       }
       default -> {
-        warehouse = TestTables.warehouse(directory.resolve("store"), clock);
-        open(warehouse.table(name));
+        // As another process would, with nothing cached.
+        open(TestTables.reopen(stored, clock));
       }
     }
   }

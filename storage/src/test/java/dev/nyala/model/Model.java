@@ -42,6 +42,21 @@ final class Model {
     return ranges.floorKey(key) != null && key < ranges.floorEntry(key).getValue();
   }
 
+  /** Adds the step around an uncovered key, as far as other ranges leave room. */
+  void coverInSteps(int key, int step) {
+    if (!covers(key)) {
+      int lower = key;
+      int upper = key + 1;
+      while (lower % step != 0 && !covers(lower - 1)) {
+        lower--;
+      }
+      while (upper % step != 0 && !covers(upper)) {
+        upper++;
+      }
+      ranges.put(lower, upper);
+    }
+  }
+
   void apply(Change change, boolean ignoreNull, long stamp) {
     Operation operation = change.operation();
     Map<Integer, Long> given = new HashMap<>(change.values());

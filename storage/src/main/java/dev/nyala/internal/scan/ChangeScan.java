@@ -78,10 +78,17 @@ public record ChangeScan(
                 files.dead(rowSet), RoaringBitmap.flip(files.dead(twin.get()), 0L, rowSet.rows())));
   }
 
-  /** A rollback can narrow a column, and the earlier values may then not fit it. */
+  /**
+   * A rollback can narrow a column, or bring back one that was dropped after it was widened. The
+   * earlier files' values may then not fit it.
+   */
   private Column asItWasBefore(Column column) {
     boolean fits =
-        schemaBefore.find(column.id()).map(old -> old.type().widensTo(column.type())).orElse(true);
+        column.id() == HiddenColumns.VERSION.id()
+            || schemaBefore
+                .find(column.id())
+                .filter(old -> old.type().widensTo(column.type()))
+                .isPresent();
     return fits ? column : HiddenColumns.constant(column, column.initialDefault());
   }
 }

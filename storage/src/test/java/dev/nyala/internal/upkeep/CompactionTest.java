@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nyala.client.Table;
 import dev.nyala.client.TableFixture;
+import dev.nyala.client.TestTables;
 import dev.nyala.filter.Filter;
+import dev.nyala.internal.log.SettableClock;
 import dev.nyala.internal.table.Edit;
 import dev.nyala.internal.table.RowSet;
-import dev.nyala.internal.table.StoredTable;
-import dev.nyala.internal.table.TableLog;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.schema.Operation;
 import java.io.IOException;
@@ -17,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
@@ -31,37 +30,16 @@ class CompactionTest extends TableFixture {
   /** Compacts, with a rival's commits landing after the inputs have been read. */
   private void compactDuring(Consumer<Table> rival) {
     Consumer<Edit> step = once(() -> rival.accept(rival()));
-    Compaction.full(
-        new StoredTable(
-            stored.id(),
-            stored.name(),
-            new TableLog(stored.files().directory(), new HookedClock(step), () -> {})),
-        TaskRunner.LOCAL);
-  }
-
-  /** The log asks the time just before it publishes. */
-  private final class HookedClock extends Clock {
-    private final Consumer<Edit> hook;
-
-    HookedClock(Consumer<Edit> hook) {
-      this.hook = hook;
-    }
-
-    @Override
-    public Instant instant() {
-      hook.accept(null);
-      return clock.instant();
-    }
-
-    @Override
-    public ZoneId getZone() {
-      return clock.getZone();
-    }
-
-    @Override
-    public Clock withZone(ZoneId zone) {
-      throw new UnsupportedOperationException();
-    }
+    // The log asks the time just before it publishes.
+    Clock hooked =
+        new SettableClock(clock.instant()) {
+          @Override
+          public Instant instant() {
+            step.accept(null);
+            return super.instant();
+          }
+        };
+    Compaction.full(TestTables.reopen(stored, hooked), TaskRunner.LOCAL);
   }
 
   private List<RowSet> rowSets() {
