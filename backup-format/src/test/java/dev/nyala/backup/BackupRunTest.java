@@ -150,7 +150,7 @@ class BackupRunTest extends SiteTest {
             upsert(table, "b", 3);
             first.reopen().backUp("t");
           });
-      first.backUp("t");
+      assertThat(first.backUp("t").kind()).as("rival at %d", n).isEqualTo(Outcome.Kind.INCREMENTAL);
       Site after = first.reopen();
       after.backUp("t");
       assertThat(after.restored("t")).as("rival at %d", n).isEqualTo(after.rows("t"));

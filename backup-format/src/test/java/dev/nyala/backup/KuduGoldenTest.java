@@ -134,6 +134,9 @@ class KuduGoldenTest {
         .get()
         .asString()
         .contains(file.toString());
+
+    Files.move(file, file.resolveSibling("." + file.getFileName() + ".crc"));
+    assertThat(copy.refusal(Site.restoreOf("all_types"))).contains(file + " is missing");
   }
 
   @Test

@@ -36,11 +36,6 @@ public record PartFile(
     return NAME.matcher(name).matches();
   }
 
-  /** Whether a data file is named as ours are. */
-  public static boolean isNyalas(String name) {
-    return name.endsWith(NYALA_SUFFIX);
-  }
-
   public FileSlice slice(FileStore directory) {
     return new FileSlice(directory, name, 0, bytes);
   }

@@ -59,6 +59,11 @@ public final class Point {
     return sizes().keySet().stream().filter(PartFile::isDataFile).toList();
   }
 
+  /** Whether Nyala wrote its data files, whatever has become of its manifest. */
+  public boolean hasNyalasFiles() {
+    return dataFiles().stream().anyMatch(name -> name.endsWith(PartFile.NYALA_SUFFIX));
+  }
+
   public boolean has(String file) {
     return sizes().containsKey(file);
   }
@@ -81,10 +86,8 @@ public final class Point {
   /** Nyala's manifest if there is one, else Kudu's metadata. */
   public synchronized Metadata metadata() {
     if (metadata == null) {
-      metadata =
-          has(KuduMetadata.FILE) && !has(Manifest.FILE)
-              ? kuduMetadata()
-              : read(Manifest.FILE, ManifestJson::parse);
+      boolean ours = has(Manifest.FILE) || (!has(KuduMetadata.FILE) && hasNyalasFiles());
+      metadata = ours ? read(Manifest.FILE, ManifestJson::parse) : kuduMetadata();
     }
     return metadata;
   }
@@ -119,20 +122,33 @@ public final class Point {
     return parsed;
   }
 
-  /** Fails unless every file that the manifest lists is there, with its size. Kudu lists none. */
+  /** Fails unless every file that the manifest lists is there, with its size. */
   public void checkSizes() {
-    if (metadata() instanceof Manifest manifest) {
-      for (PartFile file : manifest.files()) {
-        Long size = sizes().get(file.name());
-        if (size == null || size != file.bytes()) {
-          throw new DamagedBackupException(
-              directory().describe(file.name()),
-              size == null
-                  ? "is missing"
-                  : "has %d bytes instead of %d".formatted(size, file.bytes()));
-        }
+    if (!(metadata() instanceof Manifest manifest)) {
+      checkKudusFiles();
+      return;
+    }
+    for (PartFile file : manifest.files()) {
+      Long size = sizes().get(file.name());
+      if (size == null || size != file.bytes()) {
+        throw new DamagedBackupException(
+            directory().describe(file.name()),
+            size == null
+                ? "is missing"
+                : "has %d bytes instead of %d".formatted(size, file.bytes()));
       }
-    } else if (dataFiles().isEmpty()) {
+    }
+  }
+
+  /** Kudu lists no files, but on a local disk Hadoop leaves a checksum file beside each. */
+  private void checkKudusFiles() {
+    for (String name : sizes().keySet()) {
+      String file = withoutCrc(name);
+      if (PartFile.isDataFile(file) && !has(file)) {
+        throw new DamagedBackupException(directory().describe(file), "is missing");
+      }
+    }
+    if (dataFiles().isEmpty()) {
       throw new DamagedBackupException(
           path(), "has lost its data files: Kudu always writes at least one");
     }
@@ -155,7 +171,7 @@ public final class Point {
     directory.delete(KuduMetadata.FILE);
     directory.delete(Manifest.FILE);
     sizes().keySet().stream()
-        .filter(name -> !name.equals(mark) && isOwn(name))
+        .filter(name -> !name.equals(mark) && isOwn(withoutCrc(name)))
         .forEach(directory::delete);
     directory.delete(mark);
     removeIfEmpty();
@@ -168,10 +184,12 @@ public final class Point {
     }
   }
 
+  /** The name of the file that a checksum file of Hadoop's belongs to; any other name as it is. */
+  private static String withoutCrc(String name) {
+    return name.replaceFirst("^\\.(.+)\\.crc$", "$1");
+  }
+
   private static boolean isOwn(String name) {
-    if (name.startsWith(".") && name.endsWith(".crc") && name.length() > ".crc".length()) {
-      return isOwn(name.substring(1, name.length() - ".crc".length()));
-    }
     return PartFile.isDataFile(name)
         || name.startsWith(UNFINISHED)
         || name.matches("\\.[0-9a-f-]{36}\\.tmp")

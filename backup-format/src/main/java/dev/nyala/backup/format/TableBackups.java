@@ -20,6 +20,7 @@ public final class TableBackups {
   private final FileStore root;
   private final String tableId;
   private final List<String> directories;
+  private @Nullable List<TableName> names;
   private @Nullable NavigableMap<Long, Point> points;
 
   TableBackups(FileStore root, String tableId, List<String> directories) {
@@ -33,8 +34,11 @@ public final class TableBackups {
   }
 
   /** Every name under which it was backed up. */
-  public List<TableName> names() {
-    return directories.stream().flatMap(directory -> nameOf(directory).stream()).toList();
+  public synchronized List<TableName> names() {
+    if (names == null) {
+      names = directories.stream().flatMap(directory -> nameOf(directory).stream()).toList();
+    }
+    return names;
   }
 
   /** Its name at its last backup. */

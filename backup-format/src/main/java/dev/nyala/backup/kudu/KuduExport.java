@@ -2,14 +2,16 @@ package dev.nyala.backup.kudu;
 
 import dev.nyala.backup.format.KuduMetadata;
 import dev.nyala.backup.format.Manifest;
-import dev.nyala.internal.definition.HashLevel;
 import dev.nyala.internal.definition.Layout;
+import dev.nyala.internal.definition.Partitioning;
 import dev.nyala.internal.definition.Range;
 import dev.nyala.internal.definition.TableDefinition;
-import dev.nyala.internal.key.KeyCodec;
 import dev.nyala.internal.scan.Columns;
 import dev.nyala.schema.Bytes;
 import dev.nyala.schema.Column;
+import dev.nyala.schema.HashSpec;
+import dev.nyala.schema.RangeBound;
+import dev.nyala.schema.RangeSpec;
 import dev.nyala.schema.Schema;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -80,10 +82,10 @@ public final class KuduExport {
     List<KuduMetadata.Bounds> plain = new ArrayList<>();
     List<KuduMetadata.HashedRange> ownHash = new ArrayList<>();
     for (Layout.Entry entry : manifest.shape().layout().entries()) {
-      Range range = entry.range();
+      RangeSpec range = new Partitioning(definition).toSpec(entry.range());
       KuduMetadata.Bounds bounds =
           new KuduMetadata.Bounds(bound(range.lower()), bound(range.upper()));
-      if (range.hash().equals(definition.hash())) {
+      if (range.hash().isEmpty()) {
         plain.add(bounds);
       } else {
         ownHash.add(new KuduMetadata.HashedRange(bounds, hash(range.hash())));
@@ -91,12 +93,14 @@ public final class KuduExport {
     }
     List<String> rangeColumns = definition.rangeColumns().stream().map(Column::name).toList();
     return new KuduMetadata.Partitions(
-        hash(definition.hash()), new KuduMetadata.RangeColumns(rangeColumns, plain), ownHash);
+        hash(definition.hash().stream().map(level -> level.toSpec(schema)).toList()),
+        new KuduMetadata.RangeColumns(rangeColumns, plain),
+        ownHash);
   }
 
-  private List<KuduMetadata.BoundValue> bound(Bytes encoded) {
+  private List<KuduMetadata.BoundValue> bound(RangeBound bound) {
     List<Column> columns = definition.rangeColumns();
-    List<Object> values = encoded.isEmpty() ? List.of() : new KeyCodec(columns).decode(encoded);
+    List<Object> values = bound.values();
     return IntStream.range(0, values.size())
         .mapToObj(
             i ->
@@ -104,12 +108,9 @@ public final class KuduExport {
         .toList();
   }
 
-  private List<KuduMetadata.Hash> hash(List<HashLevel> levels) {
+  private static List<KuduMetadata.Hash> hash(List<HashSpec> levels) {
     return levels.stream()
-        .map(
-            level ->
-                new KuduMetadata.Hash(
-                    level.toSpec(schema).columns(), level.buckets(), level.seed()))
+        .map(level -> new KuduMetadata.Hash(level.columns(), level.buckets(), level.seed()))
         .toList();
   }
 

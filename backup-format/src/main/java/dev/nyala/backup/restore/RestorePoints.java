@@ -41,6 +41,12 @@ public final class RestorePoints {
       throw nothingYet(tables, argument, limitMs);
     }
     if (root.isGlob(argument)) {
+      tables.stream()
+          .filter(table -> table.finished().isEmpty())
+          .forEach(
+              table ->
+                  notices.accept(
+                      table.lastName() + ": left out, because none of its backups was finished."));
       return matching(newestFirst, argument, notices);
     }
     Found found =

@@ -3,7 +3,6 @@ package dev.nyala.backup.restore;
 import dev.nyala.backup.format.BackupRoot;
 import dev.nyala.backup.format.Chain;
 import dev.nyala.backup.format.Manifest;
-import dev.nyala.backup.format.PartFile;
 import dev.nyala.backup.format.Point;
 import dev.nyala.backup.format.TablePattern;
 import dev.nyala.backup.run.Outcome;
@@ -73,7 +72,7 @@ public final class RestoreRun {
     }
     Chain chain = found.table().chainTo(found.point());
     for (Point point : chain.points()) {
-      if (!point.has(Manifest.FILE) && point.dataFiles().stream().anyMatch(PartFile::isNyalas)) {
+      if (!point.has(Manifest.FILE) && point.hasNyalasFiles()) {
         place.notice(
             name,
             "%s is missing, so the chain is read by Kudu's metadata, which cannot show a lost file."

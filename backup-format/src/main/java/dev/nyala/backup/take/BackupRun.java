@@ -57,6 +57,7 @@ public final class BackupRun {
             () ->
                 tablesOf(argument).forEach(name -> jobs.prepare(name.toString(), () -> add(name))));
       }
+      allPins.forEach(Pins::hold);
       return jobs.run(options.numParallelBackups());
     } finally {
       allPins.forEach(Pins::release);
@@ -81,18 +82,19 @@ public final class BackupRun {
     if (!tableIds.add(BackupNames.tableId(table))) {
       return;
     }
+    // This lists the table's backups, and none that was there before the snapshot can be later.
+    long nextMs = nextTime(table);
     Snapshot snapshot =
         options.timestampMs().map(Instant::ofEpochMilli).map(table::asOf).orElseGet(table::latest);
-    Pins pins = new Pins(table, place);
+    Pins pins = new Pins(table, snapshot, place);
     allPins.add(pins);
-    pins.hold(snapshot);
     jobs.add(
         table.name().toString(),
         () -> {
-          long toMs = options.timestampMs().orElseGet(() -> nextTime(table));
+          long toMs = options.timestampMs().orElse(nextMs);
           Outcome outcome =
               new TableBackup(table, snapshot, root, options, place).take(toMs, describeRun());
-          pins.handOver(snapshot);
+          pins.handOver();
           return outcome;
         });
   }

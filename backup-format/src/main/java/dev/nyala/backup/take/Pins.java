@@ -18,37 +18,37 @@ final class Pins {
   private static final Duration RUN_LIFETIME = Duration.ofDays(7);
 
   private final StoredTable table;
+  private final long version;
   private final Workplace place;
   private final String chainPin;
   private final String runPin = "backup run " + Ids.random();
   private boolean held;
 
-  Pins(StoredTable table, Workplace place) {
+  Pins(StoredTable table, Snapshot snapshot, Workplace place) {
     this.table = table;
+    this.version = snapshot.version();
     this.place = place;
     this.chainPin = "backup to " + place.root().describe("");
   }
 
-  void hold(Snapshot snapshot) {
+  void hold() {
     held =
         commit(
             "pin",
             edit -> {
-              edit.setPin(
-                  new Pin(runPin, table.at(snapshot.version()).version(), expiry(RUN_LIFETIME)));
+              edit.setPin(new Pin(runPin, table.at(version).version(), expiry(RUN_LIFETIME)));
               edit.note("pin", runPin);
             },
             "cannot be pinned, so the next backup is a full one if its history expires first");
   }
 
   /** Moves the chain's pin to a finished backup, unless a later one has overtaken it. */
-  void handOver(Snapshot backedUp) {
+  void handOver() {
     release(
         "pin",
         edit -> {
-          long version =
-              Math.max(backedUp.version(), edit.base().pin(chainPin).map(Pin::version).orElse(0L));
-          edit.setPin(new Pin(chainPin, version, expiry(Pin.LIFETIME)));
+          long newest = Math.max(version, edit.base().pin(chainPin).map(Pin::version).orElse(0L));
+          edit.setPin(new Pin(chainPin, newest, expiry(Pin.LIFETIME)));
           edit.note("pin", chainPin);
         });
   }
