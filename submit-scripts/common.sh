@@ -21,7 +21,7 @@ maven() {
 
 # build MODULES [MAVEN_OPTION...]
 build() {
-  maven "Building Nyala" -f "$root/pom.xml" -Dquick -Dmaven.test.skip package -am -pl "$@"
+  maven "Building Nyala" -f "$root/pom.xml" -Dquick -DskipTests package -am -pl "$@"
 }
 
 # is_stale FILE: whether FILE is missing, or older than a source file of this checkout.

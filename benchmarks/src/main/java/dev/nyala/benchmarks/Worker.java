@@ -60,6 +60,9 @@ public final class Worker {
   }
 
   private KeyValueStore keyValueStore() {
+    if (format == Format.NYALA) {
+      return new NyalaStore(scratch, options.properties);
+    }
     try {
       // By name, because it is compiled only under the peers profile.
       return Class.forName("dev.nyala.benchmarks.PaimonStore")

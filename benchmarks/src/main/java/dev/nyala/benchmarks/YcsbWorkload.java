@@ -43,9 +43,7 @@ final class YcsbWorkload {
 
   void run() {
     recorder.time(
-        "load",
-        Kind.WRITE,
-        () -> store.load(IntStream.range(0, rows).mapToObj(this::entry).iterator()));
+        "load", Kind.WRITE, () -> store.load(() -> IntStream.range(0, rows).mapToObj(this::entry)));
     IntSupplier zipfian = () -> popular.sample() - 1;
     mix("c", zipfian, 0);
     mix("uniform-reads", () -> random.nextInt(rows), 0);
@@ -92,7 +90,7 @@ final class YcsbWorkload {
 
   private void read(int row) {
     Entry expected = entry(row);
-    List<String> fields = store.get(expected.key());
+    List<?> fields = store.get(expected.key());
     if (!fields.equals(expected.fields())) {
       throw new IllegalStateException("Read %s where %s was written".formatted(fields, expected));
     }
@@ -103,8 +101,8 @@ final class YcsbWorkload {
     String key = "user" + (new SplittableRandom(row).nextLong() >>> 1);
     SplittableRandom values =
         new SplittableRandom(((long) updateCounts.getOrDefault(row, 0) + 1) << 32 | row);
-    List<String> fields = new ArrayList<>(KeyValueStore.FIELDS);
-    for (int field = 0; field < KeyValueStore.FIELDS; field++) {
+    List<String> fields = new ArrayList<>(KeyValueStore.FIELDS.size());
+    for (int field = 0; field < KeyValueStore.FIELDS.size(); field++) {
       fields.add(Long.toHexString(values.nextLong(1L << 36, 1L << 40)));
     }
     return new Entry(key, fields);

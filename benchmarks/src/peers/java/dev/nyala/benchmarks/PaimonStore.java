@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.catalog.CatalogFactory;
@@ -40,10 +42,8 @@ final class PaimonStore implements KeyValueStore {
   private long commits;
 
   PaimonStore(Path directory, Map<String, String> properties) throws Exception {
-    Schema.Builder schema = Schema.newBuilder().column("key", DataTypes.STRING()).primaryKey("key");
-    for (int field = 0; field < FIELDS; field++) {
-      schema.column("field" + field, DataTypes.STRING());
-    }
+    Schema.Builder schema = Schema.newBuilder().column(KEY, DataTypes.STRING()).primaryKey(KEY);
+    FIELDS.forEach(field -> schema.column(field, DataTypes.STRING()));
     schema.option("bucket", String.valueOf(Engine.BUCKETS)).options(properties);
     Catalog catalog =
         CatalogFactory.createCatalog(
@@ -71,11 +71,11 @@ final class PaimonStore implements KeyValueStore {
   }
 
   @Override
-  public void load(Iterator<Entry> entries) {
+  public void load(Supplier<Stream<Entry>> entries) {
     unchecked(
         () -> {
-          while (entries.hasNext()) {
-            Entry entry = entries.next();
+          for (Iterator<Entry> rest = entries.get().iterator(); rest.hasNext(); ) {
+            Entry entry = rest.next();
             write.write(row(entry.key(), entry.fields()));
           }
           // A bucket takes no full compaction while another is running.
@@ -92,8 +92,8 @@ final class PaimonStore implements KeyValueStore {
     keys.setRecord(row(key, List.of()));
     try {
       InternalRow row = query.lookup(keys.partition(), keys.bucket(), keys.trimmedPrimaryKey());
-      List<String> fields = new ArrayList<>(FIELDS);
-      for (int field = 1; field <= FIELDS; field++) {
+      List<String> fields = new ArrayList<>(FIELDS.size());
+      for (int field = 1; field <= FIELDS.size(); field++) {
         fields.add(row.getString(field).toString());
       }
       return fields;
@@ -123,7 +123,7 @@ final class PaimonStore implements KeyValueStore {
   }
 
   private static GenericRow row(String key, List<String> fields) {
-    GenericRow row = new GenericRow(1 + FIELDS);
+    GenericRow row = new GenericRow(1 + FIELDS.size());
     row.setField(0, BinaryString.fromString(key));
     for (int field = 0; field < fields.size(); field++) {
       row.setField(1 + field, BinaryString.fromString(fields.get(field)));
