@@ -22,6 +22,8 @@
     <module>backup-format</module>
     <module>cli</module>
     <module>datasource</module>
+    <module>backup-job</module>
+    <module>restore-job</module>
     <module>examples</module>
     <module>benchmarks</module>
     <module>cluster-tests</module>

@@ -20,7 +20,7 @@ public record Outcome(
     long rows,
     long bytes,
     Duration elapsed,
-    @Nullable RuntimeException failure) {
+    @Nullable Exception failure) {
   /** What was done. */
   public enum Kind {
     FULL("full backup"),
@@ -45,7 +45,7 @@ public record Outcome(
     return new Outcome(table.toString(), kind, toMs, rows, bytes, Duration.ZERO, null);
   }
 
-  static Outcome unsuccessful(String table, @Nullable RuntimeException failure) {
+  static Outcome unsuccessful(String table, @Nullable Exception failure) {
     return new Outcome(
         table, failure == null ? Kind.SKIPPED : Kind.FAILED, 0, 0, 0, Duration.ZERO, failure);
   }

@@ -91,7 +91,8 @@ public final class TableJobs {
     Outcome outcome;
     try {
       outcome = job.work().get();
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
+      // Spark throws checked exceptions that it does not declare.
       if (!(e instanceof NyalaException)) {
         LOG.error("Unexpected failure for table {}", job.table(), e);
       }

@@ -33,6 +33,6 @@ public final class Text {
         return String.valueOf(cause.getMessage());
       }
     }
-    return failure.toString();
+    return failure.toString().lines().findFirst().orElse("");
   }
 }

@@ -68,7 +68,7 @@ final class Attempt {
     return won;
   }
 
-  void abandon(RuntimeException cause) {
+  void abandon(Exception cause) {
     try {
       removeOwnFiles();
     } catch (NyalaException e) {

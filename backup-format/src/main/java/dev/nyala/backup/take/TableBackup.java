@@ -107,7 +107,7 @@ final class TableBackup {
               parent,
               writeFiles(attempt.begin(columns, snapshot.schema().keyIds()), parent),
               run);
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       attempt.abandon(e);
       throw e;
     }

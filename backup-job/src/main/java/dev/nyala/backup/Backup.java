@@ -1,0 +1,34 @@
+package dev.nyala.backup;
+
+import dev.nyala.backup.command.JobCommand;
+import dev.nyala.backup.run.BackupOptions;
+import dev.nyala.backup.run.Report;
+import dev.nyala.backup.run.Workplace;
+import dev.nyala.backup.take.BackupRun;
+import dev.nyala.spark.session.SparkTaskRunner;
+import dev.nyala.spark.session.Stores;
+import org.apache.spark.sql.SparkSession;
+
+/** The backup job: a main class for spark-submit, and a method for a running session. */
+public final class Backup {
+  private Backup() {}
+
+  public static void main(String[] args) {
+    JobCommand.main(new BackupOptions("", ""), Backup::runInOwnSession, args);
+  }
+
+  /** Runs on the session's executors. A table that fails is in the report, and does not throw. */
+  public static Report run(SparkSession spark, BackupOptions options) {
+    return BackupRun.run(
+        options, Workplace.open(options, Stores.hadoopConf(spark), new SparkTaskRunner(spark)));
+  }
+
+  private static Report runInOwnSession(BackupOptions options) {
+    SparkSession spark = SparkSession.builder().appName("Nyala backup").getOrCreate();
+    try {
+      return run(spark, options);
+    } finally {
+      spark.stop();
+    }
+  }
+}

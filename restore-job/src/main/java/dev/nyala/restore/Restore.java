@@ -1,0 +1,34 @@
+package dev.nyala.restore;
+
+import dev.nyala.backup.command.JobCommand;
+import dev.nyala.backup.restore.RestoreRun;
+import dev.nyala.backup.run.Report;
+import dev.nyala.backup.run.RestoreOptions;
+import dev.nyala.backup.run.Workplace;
+import dev.nyala.spark.session.SparkTaskRunner;
+import dev.nyala.spark.session.Stores;
+import org.apache.spark.sql.SparkSession;
+
+/** The restore job: a main class for spark-submit, and a method for a running session. */
+public final class Restore {
+  private Restore() {}
+
+  public static void main(String[] args) {
+    JobCommand.main(new RestoreOptions("", ""), Restore::runInOwnSession, args);
+  }
+
+  /** Runs on the session's executors. A table that fails is in the report, and does not throw. */
+  public static Report run(SparkSession spark, RestoreOptions options) {
+    return RestoreRun.run(
+        options, Workplace.open(options, Stores.hadoopConf(spark), new SparkTaskRunner(spark)));
+  }
+
+  private static Report runInOwnSession(RestoreOptions options) {
+    SparkSession spark = SparkSession.builder().appName("Nyala restore").getOrCreate();
+    try {
+      return run(spark, options);
+    } finally {
+      spark.stop();
+    }
+  }
+}
