@@ -40,45 +40,48 @@ public final class Catalog {
   /** Returns false if it exists. */
   public boolean createNamespace(Namespace namespace) {
     return commit(
-        "create namespace",
-        names ->
-            names.namespace(namespace.name()).isPresent()
-                ? List.of()
-                : List.of(CatalogModel.setNamespace(namespace)));
+            "create namespace",
+            names ->
+                names.namespace(namespace.name()).isPresent()
+                    ? List.of()
+                    : List.of(CatalogModel.setNamespace(namespace)))
+        .isPresent();
   }
 
   /** Returns false if it does not exist. */
   public boolean alterNamespace(String name, UnaryOperator<Map<String, String>> change) {
     return commit(
-        "alter namespace",
-        names ->
-            names.namespace(name).stream()
-                .map(
-                    old ->
-                        CatalogModel.setNamespace(
-                            new Namespace(
-                                old.name(), change.apply(new HashMap<>(old.properties())))))
-                .toList());
+            "alter namespace",
+            names ->
+                names.namespace(name).stream()
+                    .map(
+                        old ->
+                            CatalogModel.setNamespace(
+                                new Namespace(
+                                    old.name(), change.apply(new HashMap<>(old.properties())))))
+                    .toList())
+        .isPresent();
   }
 
   /** Returns false if it does not exist. Undropping one of its tables brings it back. */
   public boolean dropNamespace(String name) {
     return commit(
-        "drop namespace",
-        names -> {
-          Optional<Listing> member =
-              names.holders().stream()
-                  .filter(each -> each.name().namespace().equalsIgnoreCase(name))
-                  .findFirst();
-          if (member.isPresent()) {
-            throw new InvalidInputException(
-                "Namespace '%s' still has tables, such as '%s'. Drop them first."
-                    .formatted(name, member.get().name()));
-          }
-          return names.namespace(name).stream()
-              .map(old -> CatalogModel.removeNamespace(old.name()))
-              .toList();
-        });
+            "drop namespace",
+            names -> {
+              Optional<Listing> member =
+                  names.holders().stream()
+                      .filter(each -> each.name().namespace().equalsIgnoreCase(name))
+                      .findFirst();
+              if (member.isPresent()) {
+                throw new InvalidInputException(
+                    "Namespace '%s' still has tables, such as '%s'. Drop them first."
+                        .formatted(name, member.get().name()));
+              }
+              return names.namespace(name).stream()
+                  .map(old -> CatalogModel.removeNamespace(old.name()))
+                  .toList();
+            })
+        .isPresent();
   }
 
   /** Lists a table before it has any file. */
@@ -95,50 +98,55 @@ public final class Catalog {
    * Gives a table a name, creating its namespace if need be.
    *
    * @param stage one that holds a name
-   * @return false if the table's listing does not pass the test
+   * @return the new listing, or empty if the old one does not pass the test
    * @throws TableExistsException if another table holds the name
    */
-  public boolean name(String id, Predicate<Listing> expected, TableName name, Stage stage) {
+  public Optional<Listing> name(
+      String id, Predicate<Listing> expected, TableName name, Stage stage) {
     return commit(
-        "name table",
-        names -> {
-          if (names.listing(id).filter(expected).isEmpty()) {
-            return List.of();
-          }
-          names
-              .holder(name)
-              .filter(holder -> !holder.id().equals(id))
-              .ifPresent(Listing::checkHoldsNoName);
-          Namespace namespace =
+            "name table",
+            names -> {
+              if (names.listing(id).filter(expected).isEmpty()) {
+                return List.of();
+              }
               names
-                  .namespace(name.namespace())
-                  .orElseGet(() -> new Namespace(name.namespace(), Map.of()));
-          Listing named =
-              new Listing(
-                  id,
-                  new TableName(namespace.name(), name.table()),
-                  stage,
-                  names.version() + 1,
-                  Long.MAX_VALUE);
-          return List.of(CatalogModel.setNamespace(namespace), CatalogModel.setTable(named));
-        });
+                  .holder(name)
+                  .filter(holder -> !holder.id().equals(id))
+                  .ifPresent(Listing::checkHoldsNoName);
+              Namespace namespace =
+                  names
+                      .namespace(name.namespace())
+                      .orElseGet(() -> new Namespace(name.namespace(), Map.of()));
+              Listing named =
+                  new Listing(
+                      id,
+                      new TableName(namespace.name(), name.table()),
+                      stage,
+                      names.version() + 1,
+                      Long.MAX_VALUE);
+              return List.of(CatalogModel.setNamespace(namespace), CatalogModel.setTable(named));
+            })
+        .flatMap(after -> after.listing(id));
   }
 
   /**
    * Moves a table to a stage that needs no name which it does not hold.
    *
-   * @return false if the table's listing does not pass the test
+   * @return the new listing, or empty if the old one does not pass the test
    */
-  public boolean move(String id, Predicate<Listing> expected, Stage stage, long expiresMillis) {
+  public Optional<Listing> move(
+      String id, Predicate<Listing> expected, Stage stage, long expiresMillis) {
     return commit(
-        "table " + stage.name().toLowerCase(Locale.ROOT),
-        names ->
-            names.listing(id).filter(expected).stream()
-                .map(
-                    old ->
-                        CatalogModel.setTable(
-                            new Listing(id, old.name(), stage, names.version() + 1, expiresMillis)))
-                .toList());
+            "table " + stage.name().toLowerCase(Locale.ROOT),
+            names ->
+                names.listing(id).filter(expected).stream()
+                    .map(
+                        old ->
+                            CatalogModel.setTable(
+                                new Listing(
+                                    id, old.name(), stage, names.version() + 1, expiresMillis)))
+                    .toList())
+        .flatMap(after -> after.listing(id));
   }
 
   /** Removes the listing of a table whose files are gone. */
@@ -148,8 +156,8 @@ public final class Catalog {
         names -> names.listing(id).stream().map(old -> CatalogModel.removeTable(id)).toList());
   }
 
-  /** Returns whether there were actions to commit. */
-  private boolean commit(String operation, Function<Names, List<GenericRecord>> change) {
+  /** Returns the state that the actions made, if there were any. */
+  private Optional<Names> commit(String operation, Function<Names, List<GenericRecord>> change) {
     AtomicBoolean changed = new AtomicBoolean();
     Names after =
         log.commit(
@@ -163,7 +171,7 @@ public final class Catalog {
     if (changed.get() && after.version() % KEPT_COMMITS == 0) {
       truncate(after.version() - KEPT_COMMITS);
     }
-    return changed.get();
+    return changed.get() ? Optional.of(after) : Optional.empty();
   }
 
   private void truncate(long floor) {

@@ -21,7 +21,9 @@ public record Listing(String id, TableName name, Stage stage, long changedIn, lo
     UNSETTLED,
     DROPPED,
     /** Its files are being deleted. There is no way back. */
-    PURGING
+    PURGING,
+    /** Deleted, and listed a while longer for the files of writers that had not yet noticed. */
+    PURGED
   }
 
   public boolean holdsName() {

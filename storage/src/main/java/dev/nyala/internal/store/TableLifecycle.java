@@ -19,6 +19,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,9 +32,7 @@ import org.slf4j.LoggerFactory;
 final class TableLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(TableLifecycle.class);
 
-  /**
-   * How long an unnamed table may go without a commit. Also keeps a table whose log is unreadable.
-   */
+  /** How long an unnamed table may go without a commit, and late writers may leave files. */
   private static final Duration GRACE = Duration.ofDays(7);
 
   private static final Duration SWEEP_INTERVAL = Duration.ofHours(1);
@@ -85,20 +85,32 @@ final class TableLifecycle {
     return readable(listing.id()).filter(Snapshot::isDropped).isPresent();
   }
 
-  private void setTombstone(String id, boolean dropped) {
-    if (readable(id).isPresent()) {
-      log(id)
-          .commit(
-              dropped ? "drop" : "undrop",
-              edit -> {
-                edit.setDropped(dropped);
-                return edit.base().version() >= 0 && edit.base().isDropped() != dropped;
-              });
+  /** Returns whether this call committed it, which it does only while the guard holds. */
+  private boolean setTombstone(String id, boolean dropped, BooleanSupplier guard) {
+    if (readable(id).isEmpty()) {
+      return guard.getAsBoolean();
     }
+    AtomicBoolean changed = new AtomicBoolean();
+    log(id)
+        .commit(
+            dropped ? "drop" : "undrop",
+            edit -> {
+              edit.setDropped(dropped);
+              changed.set(
+                  edit.base().version() >= 0
+                      && edit.base().isDropped() != dropped
+                      && guard.getAsBoolean());
+              return changed.get();
+            });
+    return changed.get();
+  }
+
+  private boolean isCurrent(Listing listing) {
+    return catalog.latest().listing(listing.id()).filter(listing::equals).isPresent();
   }
 
   /** As {@link Catalog#name}, taking the name from a table whose drop was cut short. */
-  boolean name(String id, Predicate<Listing> expected, TableName name, Stage stage) {
+  Optional<Listing> name(String id, Predicate<Listing> expected, TableName name, Stage stage) {
     catalog.latest().holder(name).ifPresent(this::finishDrop);
     return catalog.name(id, expected, name, stage);
   }
@@ -110,15 +122,37 @@ final class TableLifecycle {
     }
   }
 
-  /** Returns false, having done nothing, if the listing is out of date. */
+  /** Returns false, having renamed nothing, if the listing is out of date. */
+  boolean rename(Listing listing, TableName to) {
+    Optional<Listing> settled =
+        listing.stage() == Stage.LIVE ? Optional.of(listing) : callOffDrop(listing);
+    return settled.flatMap(live -> name(live.id(), live::equals, to, Stage.LIVE)).isPresent();
+  }
+
+  /**
+   * A drop that is under way must not hit the table under a new name. It checks its listing on each
+   * attempt to commit, so this changes the listing and then takes the next version.
+   */
+  private Optional<Listing> callOffDrop(Listing unsettled) {
+    return catalog
+        .move(unsettled.id(), unsettled::equals, Stage.UNSETTLED, Long.MAX_VALUE)
+        .filter(
+            marked ->
+                !log(marked.id())
+                    .commit(
+                        "rename", edit -> edit.base().version() >= 0 && !edit.base().isDropped())
+                    .isDropped());
+  }
+
+  /** Returns false, having dropped nothing, if another client came between. */
   boolean drop(Listing listing, boolean purge) {
     String id = listing.id();
-    if (!catalog.move(id, listing::equals, Stage.UNSETTLED, Long.MAX_VALUE)) {
-      return false;
-    }
+    Optional<Listing> marked = catalog.move(id, listing::equals, Stage.UNSETTLED, Long.MAX_VALUE);
     // The commit point. It comes before the name goes, so that no write to a nameless table
     // succeeds.
-    setTombstone(id, true);
+    if (marked.isEmpty() || !setTombstone(id, true, () -> isCurrent(marked.get()))) {
+      return false;
+    }
     Predicate<Listing> notUndropped = now -> readable(id).map(Snapshot::isDropped).orElse(true);
     if (purge) {
       catalog.move(id, notUndropped, Stage.PURGING, 0);
@@ -133,18 +167,18 @@ final class TableLifecycle {
    */
   boolean undrop(Listing dropped) {
     String id = dropped.id();
-    if (!name(id, dropped::equals, dropped.name(), Stage.UNSETTLED)) {
+    Optional<Listing> marked = name(id, dropped::equals, dropped.name(), Stage.UNSETTLED);
+    if (marked.isEmpty()) {
       return false;
     }
-    setTombstone(id, false);
-    if (catalog.move(
-        id, now -> now.holdsName() && !hasTombstone(now), Stage.LIVE, Long.MAX_VALUE)) {
+    boolean revived = setTombstone(id, false, () -> isCurrent(marked.get()));
+    if (catalog.move(id, marked.get()::equals, Stage.LIVE, Long.MAX_VALUE).isPresent()) {
       return true;
     }
-    if (catalog.latest().listing(id).filter(Listing::holdsName).isEmpty()) {
-      setTombstone(id, true);
-    }
-    return false;
+    // Someone may have taken the tombstone for a drop that was cut short, and freed the name.
+    BooleanSupplier nameless =
+        () -> catalog.latest().listing(id).filter(Listing::holdsName).isEmpty();
+    return revived && !setTombstone(id, true, nameless);
   }
 
   /** A dropped table lasts as long as its history and its pins. */
@@ -179,26 +213,39 @@ final class TableLifecycle {
 
   private void sweep(Listing listing) {
     String id = listing.id();
-    if (listing.stage() == Stage.UNSETTLED) {
-      finishDrop(listing);
-    } else if (listing.stage() == Stage.PURGING
-        || (isOver(listing) && catalog.move(id, listing::equals, Stage.PURGING, 0))) {
-      setTombstone(id, true);
-      // The log goes last: it is what stops writers.
-      directory.child(id).delete("data");
-      directory.delete(id);
-      logs.invalidate(id);
-      catalog.forget(id);
+    boolean expired = listing.expiresMillis() <= clock.millis();
+    switch (listing.stage()) {
+      case LIVE -> {}
+      case UNSETTLED -> finishDrop(listing);
+      case UNNAMED, DROPPED -> {
+        if (expired && (listing.stage() == Stage.DROPPED || isAbandoned(id))) {
+          catalog.move(id, listing::equals, Stage.PURGING, 0).ifPresent(this::purge);
+        }
+      }
+      case PURGING -> purge(listing);
+      case PURGED -> {
+        if (expired) {
+          directory.delete(id);
+          catalog.forget(id);
+        }
+      }
     }
   }
 
-  private boolean isOver(Listing listing) {
-    long now = clock.millis();
-    return listing.expiresMillis() <= now
-        && (listing.stage() == Stage.DROPPED
-            || readable(listing.id())
-                .filter(last -> last.commitMillis() + GRACE.toMillis() > now)
-                .isEmpty());
+  private boolean isAbandoned(String id) {
+    return readable(id)
+        .filter(last -> last.commitMillis() + GRACE.toMillis() > clock.millis())
+        .isEmpty();
+  }
+
+  private void purge(Listing listing) {
+    String id = listing.id();
+    setTombstone(id, true, () -> true);
+    // The log goes last: it is what stops writers.
+    directory.child(id).delete("data");
+    directory.delete(id);
+    logs.invalidate(id);
+    catalog.move(id, listing::equals, Stage.PURGED, clock.millis() + GRACE.toMillis());
   }
 
   private static void orLater(Runnable step) {

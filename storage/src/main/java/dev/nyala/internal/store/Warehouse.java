@@ -174,14 +174,20 @@ public final class Warehouse {
    * @throws TableExistsException if that is taken; the table stays unnamed
    */
   public StoredTable publish(StoredTable unnamed) {
-    if (!tables.name(
-        unnamed.id(), listing -> listing.stage() == Stage.UNNAMED, unnamed.name(), Stage.LIVE)) {
-      throw new NoSuchTableException(
-          "The new table '%s' was discarded before it was finished. Create it again."
-              .formatted(unnamed.name()));
-    }
+    Listing named =
+        tables
+            .name(
+                unnamed.id(),
+                listing -> listing.stage() == Stage.UNNAMED,
+                unnamed.name(),
+                Stage.LIVE)
+            .orElseThrow(
+                () ->
+                    new NoSuchTableException(
+                        "The new table '%s' was discarded before it was finished. Create it again."
+                            .formatted(unnamed.name())));
     tables.sweep();
-    return catalog.latest().listing(unnamed.id()).map(tables::open).orElse(unnamed);
+    return tables.open(named);
   }
 
   /**
@@ -195,8 +201,7 @@ public final class Warehouse {
   public void rename(TableName from, TableName to) {
     boolean renamed = false;
     while (!renamed) {
-      Listing listing = existing(from);
-      renamed = tables.name(listing.id(), listing::equals, to, listing.stage());
+      renamed = tables.rename(existing(from), to);
     }
   }
 
