@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class BytesVector extends Vector {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+  private static final VarHandle BIG_ENDIAN =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   /** Two words move such a row sooner than a call to arraycopy does. */
   private static final int SHORT_ROW = 2 * Long.BYTES;
@@ -63,6 +65,14 @@ public final class BytesVector extends Vector {
    */
   public @Nullable BytesVector dictionary() {
     return dictionary;
+  }
+
+  /** Without a {@link #dictionary}, row i spans {@code offsets[i]} up to {@code offsets[i + 1]}. */
+  public int[] offsets() {
+    if (dictionary != null) {
+      throw new IllegalStateException("Rows of a dictionary do not lie end to end");
+    }
+    return offsets;
   }
 
   /** While there is a {@link #dictionary}, each row's index in it. */
@@ -119,8 +129,24 @@ public final class BytesVector extends Vector {
 
   /** Compares two rows as unsigned bytes. */
   public int compare(int row, BytesVector other, int otherRow) {
-    return Arrays.compareUnsigned(
-        data(), start(row), end(row), other.data(), other.start(otherRow), other.end(otherRow));
+    byte[] left = data();
+    byte[] right = other.data();
+    int at = start(row);
+    int otherAt = other.start(otherRow);
+    int length = end(row) - at;
+    int otherLength = other.end(otherRow) - otherAt;
+    int shared = Math.min(length, otherLength);
+    if (shared < Long.BYTES || shared > SHORT_ROW) {
+      return Arrays.compareUnsigned(left, at, at + length, right, otherAt, otherAt + otherLength);
+    }
+    // Most keys are this long, and two words, which may overlap, cover them.
+    long word = (long) BIG_ENDIAN.get(left, at);
+    long otherWord = (long) BIG_ENDIAN.get(right, otherAt);
+    if (word == otherWord) {
+      word = (long) BIG_ENDIAN.get(left, at + shared - Long.BYTES);
+      otherWord = (long) BIG_ENDIAN.get(right, otherAt + shared - Long.BYTES);
+    }
+    return word == otherWord ? length - otherLength : Long.compareUnsigned(word, otherWord);
   }
 
   @Override
@@ -202,22 +228,31 @@ public final class BytesVector extends Vector {
   @Override
   void copyRows(Vector source, int[] rows, int from, int to) {
     BytesVector in = (BytesVector) source;
+    if (in.dictionary != null) {
+      int[] entries = new int[to - from];
+      for (int i = from; i < to; i++) {
+        entries[i - from] = in.codes[rows[i]];
+      }
+      copyRows(in.dictionary, entries, 0, entries.length);
+      return;
+    }
     reserve(to - from, 0);
+    int[] starts = in.offsets;
     int[] ends = offsets;
     int shift = size + 1 - from;
     long end = ends[size];
     // Lengths first: these reads do not wait for each other, and one reservation then serves all.
     for (int i = from; i < to; i++) {
-      end += in.length(rows[i]);
+      end += starts[rows[i] + 1] - starts[rows[i]];
       ends[shift + i] = (int) end;
     }
     reserve(to - from, Math.toIntExact(end - ends[size]));
-    byte[] bytes = in.data();
+    byte[] bytes = in.data;
     byte[] into = data;
     int at = ends[size];
     for (int i = from; i < to; i++) {
       int next = ends[shift + i];
-      copy(bytes, in.start(rows[i]), into, at, next - at);
+      copy(bytes, starts[rows[i]], into, at, next - at);
       at = next;
     }
     size += to - from;
@@ -225,9 +260,24 @@ public final class BytesVector extends Vector {
 
   @Override
   void copyMixed(Vector[] sources, int[] which, int[] rows, int from, int to) {
+    reserve(to - from, 0);
+    int[] ends = offsets;
+    int at = ends[size];
     for (int i = from; i < to; i++) {
       BytesVector in = (BytesVector) sources[which[i]];
-      add(in.data(), in.start(rows[i]), in.length(rows[i]));
+      int row = rows[i];
+      if (in.dictionary != null) {
+        row = in.codes[row];
+        in = in.dictionary;
+      }
+      int start = in.offsets[row];
+      int length = in.offsets[row + 1] - start;
+      if (length > data.length - at) {
+        makeRoom(0, length);
+      }
+      copy(in.data, start, data, at, length);
+      at += length;
+      ends[++size] = at;
     }
   }
 }

@@ -49,6 +49,24 @@ class BytesVectorTest {
     assertThat(vector.byteSize()).isEqualTo(of("bcd", "a", null, "bcd").byteSize());
   }
 
+  @Test
+  void rowsCompareAsUnsignedBytes() {
+    Random random = new Random(1);
+    BytesVector rows = new BytesVector(0);
+    for (int i = 0; i < 400; i++) {
+      byte[] bytes = new byte[1 + random.nextInt(19)];
+      bytes[random.nextInt(bytes.length)] = (byte) (64 * random.nextInt(4));
+      rows.add(bytes);
+    }
+
+    for (int row = 0; row < rows.size(); row++) {
+      for (int other = 0; other < rows.size(); other++) {
+        assertThat(Integer.signum(rows.compare(row, rows, other)))
+            .isEqualTo(Integer.signum(rows.get(row).compareTo(rows.get(other))));
+      }
+    }
+  }
+
   @ParameterizedTest(name = "seed {0}")
   @ValueSource(longs = {1, 2, 3})
   void anyMixOfAppendsMatchesAList(long seed) {

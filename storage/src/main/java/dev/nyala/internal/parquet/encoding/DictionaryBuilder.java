@@ -34,44 +34,68 @@ public final class DictionaryBuilder {
 
   /** Puts the code of each value into {@code codes}, from index 0. */
   public void encode(Vector source, int from, int to, int[] codes) {
-    if (source instanceof BytesVector bytes) {
-      for (int row = from; row < to; row++) {
-        codes[row - from] = code(bytes, row);
-      }
-    } else {
-      long[] longs = ((LongVector) source).values();
-      for (int row = from; row < to; row++) {
-        codes[row - from] = code(longs[row], source, row);
+    // Adding entries stays out of the loops that look them up, which so compile soon and tightly.
+    int row = from;
+    while (row < to) {
+      row =
+          source instanceof BytesVector bytes
+              ? encodeKnown(bytes, row, to, codes, from)
+              : encodeKnown(((LongVector) source).values(), row, to, codes, from);
+      if (row < to) {
+        codes[row - from] = add(source, row);
+        row++;
       }
     }
   }
 
-  /** The code of a value that equals no other with its fingerprint. */
-  private int code(long fingerprint, Vector source, int row) {
-    int slot = slot(fingerprint);
-    for (; entries[slot] != 0; slot = (slot + 1) & (entries.length - 1)) {
-      if (fingerprints[slot] == fingerprint) {
-        return entries[slot] - 1;
+  /** Encodes rows until one has a new value, and returns that row. */
+  private int encodeKnown(long[] numbers, int from, int to, int[] codes, int firstRow) {
+    int[] table = entries;
+    long[] prints = fingerprints;
+    int mask = table.length - 1;
+    for (int row = from; row < to; row++) {
+      long number = numbers[row];
+      int slot = home(number) & mask;
+      while (prints[slot] != number && table[slot] != 0) {
+        slot = (slot + 1) & mask;
       }
+      if (table[slot] == 0) {
+        return row;
+      }
+      codes[row - firstRow] = table[slot] - 1;
     }
-    return add(slot, fingerprint, source, row);
+    return to;
   }
 
-  private int code(BytesVector source, int row) {
-    byte[] data = source.data();
-    int start = source.start(row);
-    int length = source.length(row);
-    if (length < Long.BYTES) {
-      return code(shortWord(data, start, length) | (long) length << 56, source, row);
-    }
-    long fingerprint = hash(data, start, length) | HASHED;
-    int slot = slot(fingerprint);
-    for (; entries[slot] != 0; slot = (slot + 1) & (entries.length - 1)) {
-      if (fingerprints[slot] == fingerprint && isEntry(entries[slot] - 1, data, start, length)) {
-        return entries[slot] - 1;
+  private int encodeKnown(BytesVector strings, int from, int to, int[] codes, int firstRow) {
+    byte[] data = strings.data();
+    int[] offsets = strings.offsets();
+    int[] table = entries;
+    long[] prints = fingerprints;
+    int mask = table.length - 1;
+    for (int row = from; row < to; row++) {
+      int start = offsets[row];
+      int length = offsets[row + 1] - start;
+      long print = fingerprint(data, start, length);
+      int slot = home(print) & mask;
+      while (table[slot] != 0
+          && (prints[slot] != print
+              || (length >= Long.BYTES && !isEntry(table[slot] - 1, data, start, length)))) {
+        slot = (slot + 1) & mask;
       }
+      if (table[slot] == 0) {
+        return row;
+      }
+      codes[row - firstRow] = table[slot] - 1;
     }
-    return add(slot, fingerprint, source, row);
+    return to;
+  }
+
+  /** A string shorter than a word is its own fingerprint. */
+  private static long fingerprint(byte[] data, int start, int length) {
+    return length < Long.BYTES
+        ? shortWord(data, start, length) | (long) length << 56
+        : hash(data, start, length) | HASHED;
   }
 
   /** Compares at least a word, by words, which for short strings beats the library's call. */
@@ -110,19 +134,33 @@ public final class DictionaryBuilder {
     return (hash ^ Words.getLong(data, last)) * GOLDEN_RATIO;
   }
 
-  private int slot(long fingerprint) {
+  private int home(long fingerprint) {
     return (int) (((fingerprint ^ (fingerprint >>> 32)) * GOLDEN_RATIO) >>> shift);
   }
 
-  private int add(int slot, long fingerprint, Vector source, int row) {
-    values.append(source, row);
-    entries[slot] = values.size();
-    fingerprints[slot] = fingerprint;
+  private int add(Vector source, int row) {
+    if (source instanceof BytesVector bytes) {
+      ((BytesVector) values).add(bytes.data(), bytes.start(row), bytes.length(row));
+      place(fingerprint(bytes.data(), bytes.start(row), bytes.length(row)), values.size());
+    } else {
+      long number = ((LongVector) source).get(row);
+      ((LongVector) values).add(number);
+      place(number, values.size());
+    }
     // Collisions cost mispredicted branches, so the table is kept sparse while that is cheap.
     if (values.size() * (entries.length < 4096 ? 16 : 3) > entries.length) {
       grow();
     }
     return values.size() - 1;
+  }
+
+  private void place(long fingerprint, int entry) {
+    int slot = home(fingerprint);
+    while (entries[slot] != 0) {
+      slot = (slot + 1) & (entries.length - 1);
+    }
+    entries[slot] = entry;
+    fingerprints[slot] = fingerprint;
   }
 
   private void grow() {
@@ -133,12 +171,7 @@ public final class DictionaryBuilder {
     shift--;
     for (int old = 0; old < oldEntries.length; old++) {
       if (oldEntries[old] != 0) {
-        int slot = slot(oldFingerprints[old]);
-        while (entries[slot] != 0) {
-          slot = (slot + 1) & (entries.length - 1);
-        }
-        entries[slot] = oldEntries[old];
-        fingerprints[slot] = oldFingerprints[old];
+        place(oldFingerprints[old], oldEntries[old]);
       }
     }
   }

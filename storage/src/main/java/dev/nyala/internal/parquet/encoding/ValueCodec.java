@@ -55,23 +55,25 @@ public final class ValueCodec {
 
   private void encodeLengthsFirst(BytesVector values, int from, int to, ByteSink out) {
     reserve(to - from);
+    int[] offsets = values.offsets();
     for (int row = from; row < to; row++) {
-      lengths[row - from] = values.length(row);
+      lengths[row - from] = (long) offsets[row + 1] - offsets[row];
     }
     deltas.encode(lengths, 0, to - from, true, out);
-    out.write(values.data(), values.start(from), values.start(to) - values.start(from));
+    out.write(values.data(), offsets[from], offsets[to] - offsets[from]);
   }
 
   private void encodeSuffixes(BytesVector values, int from, int to, ByteSink out) {
     int count = to - from;
     reserve(count);
     byte[] data = values.data();
+    int[] offsets = values.offsets();
     prefixes[0] = 0;
     lengths[0] = values.length(from);
     for (int i = 1; i < count; i++) {
-      int start = values.start(from + i);
-      int end = values.start(from + i + 1);
-      int mismatch = Arrays.mismatch(data, values.start(from + i - 1), start, data, start, end);
+      int start = offsets[from + i];
+      int end = offsets[from + i + 1];
+      int mismatch = Arrays.mismatch(data, offsets[from + i - 1], start, data, start, end);
       prefixes[i] = mismatch < 0 ? end - start : mismatch;
       lengths[i] = end - start - prefixes[i];
     }
