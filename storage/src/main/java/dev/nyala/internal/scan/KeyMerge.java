@@ -114,6 +114,22 @@ public final class KeyMerge implements AutoCloseable {
     return open == 0 ? null : heap[0];
   }
 
+  /** Reads on until it can tell whether any key is in two sources. No source may repeat a key. */
+  public boolean findsSharedKey() {
+    for (Cursor head = next(); head != null; head = next()) {
+      if (head.row == 0 && skipBatchIfAlone()) {
+        continue;
+      }
+      // All sources that reach this key are open, so an equal key would be next to the head.
+      for (int child = 1; child <= 2 && child < open; child++) {
+        if (head.keys.compare(head.row, heap[child].keys, heap[child].row) == 0) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** If no other source has a key within the current batch, moves to its last row. */
   boolean skipBatchIfAlone() {
     Cursor head = heap[0];

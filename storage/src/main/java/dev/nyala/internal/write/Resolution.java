@@ -4,6 +4,7 @@ import dev.nyala.internal.condition.Condition;
 import dev.nyala.internal.definition.Slot;
 import dev.nyala.internal.parquet.FileSlice;
 import dev.nyala.internal.scan.ChangeScan;
+import dev.nyala.internal.scan.KeyMerge;
 import dev.nyala.internal.table.RowSet;
 import dev.nyala.internal.table.Tablet;
 import dev.nyala.internal.table.TabletWriter;
@@ -13,10 +14,12 @@ import dev.nyala.schema.Operation;
 import dev.nyala.schema.Schema;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,13 +58,12 @@ record Resolution(
 
   @Override
   public Outcome call() {
-    return withoutReading()
-        .orElseGet(
-            () -> {
-              try (Resolver resolver = new Resolver(this)) {
-                return resolver.resolve();
-              }
-            });
+    if (addsNewKeys() && !runsShareKey()) {
+      return adoptAll();
+    }
+    try (Resolver resolver = new Resolver(this)) {
+      return resolver.resolve();
+    }
   }
 
   @Override
@@ -69,29 +71,52 @@ record Resolution(
     return base.hosts();
   }
 
-  /** The outcome, if the runs are new rows whose keys plainly meet no others. */
+  /** The outcome, if the runs are new rows whose key ranges show that they meet no others. */
   Optional<Outcome> withoutReading() {
-    if (!erased.equals(Condition.FALSE) || (sinceScan != null && !sinceScan.isEmpty())) {
-      return Optional.empty();
+    List<Run> runs =
+        sources.stream().map(Source::run).sorted(Comparator.comparing(Run::minKey)).toList();
+    boolean areApart =
+        IntStream.range(1, runs.size())
+            .allMatch(i -> runs.get(i - 1).maxKey().compareTo(runs.get(i).minKey()) < 0);
+    return areApart && addsNewKeys() ? Optional.of(adoptAll()) : Optional.empty();
+  }
+
+  /** Whether every run is ready to be a row set, and lies outside the stored keys. */
+  private boolean addsNewKeys() {
+    return erased.equals(Condition.FALSE)
+        && (sinceScan == null || sinceScan.isEmpty())
+        && sources.stream()
+            .allMatch(
+                source ->
+                    addsOnly(source)
+                        && base.rowSets().stream()
+                            .noneMatch(
+                                stored ->
+                                    stored.overlaps(source.run().minKey(), source.run().maxKey())));
+  }
+
+  private boolean runsShareKey() {
+    List<Column> key = schema.keyColumns();
+    try (KeyMerge merge =
+        new KeyMerge(
+            sources.stream().map(source -> source.open(destination.files())).toList(), key, key)) {
+      return merge.findsSharedKey();
     }
+  }
+
+  private Outcome adoptAll() {
     List<RowSet> rowSets = new ArrayList<>(base.rowSets());
     Map<Integer, Tally> tallies = new HashMap<>();
     for (Source source : sources) {
-      Run run = source.run();
-      if (!addsOnly(source)
-          || rowSets.stream().anyMatch(other -> other.overlaps(run.minKey(), run.maxKey()))) {
-        return Optional.empty();
-      }
-      rowSets.add(((Run.OwnFile) run.place()).rowSet());
-      tallies.computeIfAbsent(source.part(), part -> new Tally()).inserted += run.rows();
+      rowSets.add(((Run.OwnFile) source.run().place()).rowSet());
+      tallies.computeIfAbsent(source.part(), part -> new Tally()).inserted += source.run().rows();
     }
-    return Optional.of(
-        new Outcome(
-            base.withRowSets(rowSets).withLastAutoId(highestGivenId()),
-            tallies,
-            null,
-            List.of(),
-            List.of()));
+    return new Outcome(
+        base.withRowSets(rowSets).withLastAutoId(highestGivenId()),
+        tallies,
+        null,
+        List.of(),
+        List.of());
   }
 
   private boolean addsOnly(Source source) {

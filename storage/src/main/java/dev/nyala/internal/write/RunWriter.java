@@ -51,6 +51,7 @@ public final class RunWriter implements AutoCloseable {
 
     TabletWriter.@Nullable Rows file;
     Bytes lastKey = Bytes.EMPTY;
+    boolean hadFile;
 
     Lane(Slot slot) {
       this.slot = slot;
@@ -122,13 +123,30 @@ public final class RunWriter implements AutoCloseable {
     bufferedBytes += lane.buffer.bytes();
     if (lane.inOrder
         && lane.buffer.bytes() >= (lane.file == null ? OWN_FILE_BYTES : OWN_FILE_BYTES / 4)) {
-      BytesVector keys = lane.buffer.keys();
-      lane.inOrder =
-          SlotBuffer.ascend(keys)
-              && (lane.file != null || (openFiles + 1) * OPEN_FILE_BYTES < budget() * 3 / 4);
-      if (lane.inOrder) {
-        writeToFile(lane, take(lane, keys));
+      stream(lane);
+    }
+  }
+
+  /** Writes the rows that go on in key order. Where input starts over, so does the file. */
+  private void stream(Lane lane) {
+    BytesVector keys = lane.buffer.keys();
+    int count = SlotBuffer.ascending(keys);
+    if (lane.file == null) {
+      lane.inOrder = count == keys.size() && (openFiles + 1) * OPEN_FILE_BYTES < budget() * 3 / 4;
+      if (!lane.inOrder) {
+        return;
       }
+    } else if (keys.get(0).compareTo(lane.lastKey) <= 0) {
+      count = 0;
+    }
+    if (count > 0) {
+      bufferedBytes -= lane.buffer.bytes();
+      lane.buffer.drain(count, noting(lane, file(lane)::write));
+      bufferedBytes += lane.buffer.bytes();
+      lane.lastKey = keys.get(count - 1);
+    }
+    if (count < keys.size()) {
+      endFile(lane, true);
     }
   }
 
@@ -144,57 +162,45 @@ public final class RunWriter implements AutoCloseable {
   }
 
   private void flush(Lane lane, boolean isLast) {
-    long bytes = lane.buffer.bytes();
-    if (bytes > 0) {
-      SlotBuffer.Sorted sorted = take(lane, lane.buffer.keys());
-      if (bytes >= OWN_FILE_BYTES || few == Few.OWN_FILE || continuesFile(lane, sorted)) {
-        writeToFile(lane, sorted);
-      } else {
-        endFile(lane, true);
-        Run.Place place =
-            isLast && few == Few.KEEP_IN_MEMORY ? keep(lane, sorted) : spill(lane, sorted);
-        runs.add(
-            new Run(
-                lane.slot,
-                place,
-                sorted.rows(),
-                sorted.minKey(),
-                sorted.maxKey(),
-                sorted.distinct(),
-                lane.ids));
-      }
+    if (lane.file != null && lane.buffer.rows() > 0) {
+      stream(lane);
     }
     endFile(lane, true);
-  }
-
-  private SlotBuffer.Sorted take(Lane lane, BytesVector keys) {
-    SlotBuffer taken = lane.buffer;
-    bufferedBytes -= taken.bytes();
+    SlotBuffer buffer = lane.buffer;
     lane.buffer = new SlotBuffer(columns, keyIds.size());
-    return taken.sorted(keys);
-  }
-
-  private static boolean continuesFile(Lane lane, SlotBuffer.Sorted sorted) {
-    return lane.file != null && sorted.distinct() && sorted.minKey().compareTo(lane.lastKey) > 0;
-  }
-
-  private void writeToFile(Lane lane, SlotBuffer.Sorted sorted) {
-    if (lane.file != null && !continuesFile(lane, sorted)) {
-      // Input that starts over may do so again and again, and buffering then makes fewer files.
-      lane.inOrder = false;
-      endFile(lane, true);
+    bufferedBytes -= buffer.bytes();
+    if (buffer.rows() == 0) {
+      return;
     }
+    SlotBuffer.Sorted sorted = buffer.sorted();
+    // One more small file for a tablet that has files spares it a rewrite.
+    if (buffer.bytes() >= OWN_FILE_BYTES || few == Few.OWN_FILE || (isLast && lane.hadFile)) {
+      sorted.batches().forEachRemaining(noting(lane, file(lane)::write));
+      endFile(lane, sorted.distinct());
+    } else {
+      Run.Place place =
+          isLast && few == Few.KEEP_IN_MEMORY ? keep(lane, sorted) : spill(lane, sorted);
+      runs.add(
+          new Run(
+              lane.slot,
+              place,
+              sorted.rows(),
+              sorted.minKey(),
+              sorted.maxKey(),
+              sorted.distinct(),
+              lane.ids));
+    }
+  }
+
+  private TabletWriter.Rows file(Lane lane) {
     if (lane.file == null) {
       TabletWriter writer = new TabletWriter(destination, lane.slot);
       writers.add(writer);
       lane.file = writer.rows(columns, keyIds);
+      lane.hadFile = true;
       openFiles++;
     }
-    drain(lane, sorted, lane.file::write);
-    lane.lastKey = sorted.maxKey();
-    if (!sorted.distinct() || !lane.inOrder) {
-      endFile(lane, sorted.distinct());
-    }
+    return lane.file;
   }
 
   private void endFile(Lane lane, boolean distinct) {
@@ -217,24 +223,24 @@ public final class RunWriter implements AutoCloseable {
 
   private Run.Place keep(Lane lane, SlotBuffer.Sorted sorted) {
     Batch all = Batch.of(columns, sorted.rows());
-    drain(lane, sorted, batch -> all.appendRange(batch, 0, batch.size()));
+    sorted
+        .batches()
+        .forEachRemaining(noting(lane, batch -> all.appendRange(batch, 0, batch.size())));
     return new Run.InMemory(columns, all);
   }
 
   private Run.Place spill(Lane lane, SlotBuffer.Sorted sorted) {
     RowSetWriter writer = new RowSetWriter(spill.output(), columns, keyIds);
-    drain(lane, sorted, writer::write);
+    sorted.batches().forEachRemaining(noting(lane, writer::write));
     return new Run.Spilled(spill.last(writer.finish().bytes()));
   }
 
-  private void drain(Lane lane, SlotBuffer.Sorted sorted, Consumer<Batch> sink) {
-    while (sorted.batches().hasNext()) {
-      Batch batch = sorted.batches().next();
-      if (hasIds) {
-        lane.ids = lane.ids.with((LongVector) batch.vector(keyIds.size() - 1));
-      }
-      sink.accept(batch);
-    }
+  /** Notes the ids of the rows on their way to the sink. */
+  private Consumer<Batch> noting(Lane lane, Consumer<Batch> sink) {
+    return hasIds
+        ? sink.andThen(
+            batch -> lane.ids = lane.ids.with((LongVector) batch.vector(keyIds.size() - 1)))
+        : sink;
   }
 
   /** Each slot's runs come in input order. The paths of all files are added to the list. */

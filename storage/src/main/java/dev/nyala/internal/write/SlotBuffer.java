@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** One slot's rows in arrival order. Chunks keep it from copying rows as it grows. */
@@ -65,20 +66,58 @@ final class SlotBuffer {
     return keys;
   }
 
-  static boolean ascend(BytesVector keys) {
-    for (int row = 1; row < keys.size(); row++) {
-      if (keys.compare(row - 1, keys, row) >= 0) {
-        return false;
-      }
+  /** How many keys from the first on are each above the one before. */
+  static int ascending(BytesVector keys) {
+    int row = 1;
+    while (row < keys.size() && keys.compare(row - 1, keys, row) < 0) {
+      row++;
     }
-    return true;
+    return row;
   }
 
-  Sorted sorted(BytesVector keys) {
-    boolean ascending = ascend(keys);
+  /** Hands over the first rows, as they arrived, and keeps the rest. */
+  void drain(int count, Consumer<Batch> sink) {
+    List<Batch> old = List.copyOf(chunks);
+    chunks.clear();
+    rows = 0;
+    fullChunkBytes = 0;
+    lastChunkBytes = 0;
+    int left = count;
+    for (Batch chunk : old) {
+      int taken = Math.min(left, chunk.size());
+      left -= taken;
+      Batch head = chunk;
+      if (taken < chunk.size()) {
+        add(chunk, IntStream.range(0, chunk.size()).toArray(), taken, chunk.size());
+        head = Batch.of(columns, taken);
+        head.appendRange(chunk, 0, taken);
+      }
+      if (taken > 0) {
+        sink.accept(head);
+      }
+    }
+    if (chunks.isEmpty()) {
+      // Its arrays have grown to the size that the next rows will need.
+      old.get(0).clear();
+      chunks.add(old.get(0));
+    }
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  Sorted sorted() {
+    BytesVector keys = keys();
+    boolean ascending = ascending(keys) == rows;
     int[] order = ascending ? null : KeySort.order(keys);
     if (order == null) {
-      return new Sorted(chunks.iterator(), rows, keys.get(0), keys.get(rows - 1), ascending);
+      return new Sorted(
+          chunks.stream().filter(chunk -> chunk.size() > 0).iterator(),
+          rows,
+          keys.get(0),
+          keys.get(rows - 1),
+          ascending);
     }
     boolean distinct = true;
     for (int i = 1; i < rows && distinct; i++) {

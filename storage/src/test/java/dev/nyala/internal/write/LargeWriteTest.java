@@ -17,14 +17,17 @@ import dev.nyala.schema.Column;
 import dev.nyala.schema.ColumnType;
 import dev.nyala.schema.Operation;
 import dev.nyala.schema.TableName;
+import dev.nyala.schema.WriteResult;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -102,6 +105,29 @@ class LargeWriteTest extends TableFixture {
     assertThatThrownBy(() -> commit(write(Operation.INSERT).begin(), rows(39_999, 60_000, PADDING)))
         .hasMessageContainingAll("1 row has", "(k=39999)");
     assertThat(filesOnDisk()).isEqualTo(stagedFiles);
+  }
+
+  @Test
+  void tasksWhoseKeysInterleaveAreCheckedAgainstEachOther() {
+    create(KV);
+    List<List<Object>> all = rows(0, 60_000, PADDING);
+    List<List<Object>> even = all.stream().filter(row -> (Integer) row.get(0) % 2 == 0).toList();
+    List<List<Object>> odd = all.stream().filter(row -> (Integer) row.get(0) % 2 == 1).toList();
+    Function<List<List<Object>>, WriteResult> loadBeside =
+        others -> {
+          Write write = write(Operation.INSERT).begin();
+          return write.commit(
+              List.of(TestTables.stage(write, 0, even), TestTables.stage(write, 1, others)),
+              TaskRunner.LOCAL);
+        };
+
+    assertThatThrownBy(
+            () ->
+                loadBeside.apply(
+                    Stream.concat(odd.stream().limit(29_999), Stream.of(all.get(59_998))).toList()))
+        .hasMessageContainingAll("1 row has", "(k=59998)");
+    assertThat(loadBeside.apply(odd).inserted()).isEqualTo(60_000);
+    assertThat(contents().equals(all)).isTrue();
   }
 
   @Test
