@@ -15,7 +15,7 @@ abstract sealed class Accumulator
   abstract void reserve(int groups);
 
   /** Adds the rows of the evaluator's batch in which the term is not null. */
-  abstract void add(Evaluator batch, Evaluator.Rows rows, int[] groupOfRow);
+  abstract void add(Evaluator batch, Runs runs);
 
   /** Appends a partial result, and returns whether more of the group's state is left. */
   abstract boolean emit(int group, Vector into);
@@ -35,14 +35,13 @@ abstract sealed class Accumulator
     }
 
     @Override
-    void add(Evaluator batch, Evaluator.Rows rows, int[] groupOfRow) {
-      int[] selected = rows.rows();
-      for (int i = 0; i < rows.count(); i++) {
-        counts[groupOfRow[selected[i]]]++;
+    void add(Evaluator batch, Runs runs) {
+      for (int run = 0; run < runs.count; run++) {
+        counts[runs.groups[run]] += runs.starts[run + 1] - runs.starts[run];
       }
       // Spark computes what it counts, so an overflow is an error here too.
       if (!(term instanceof Term.Input) && batch.longs(term) == null) {
-        Arrays.stream(selected, 0, rows.count()).forEach(row -> batch.exact(term, row));
+        Arrays.stream(runs.rows, 0, runs.starts[runs.count]).forEach(row -> batch.exact(term, row));
       }
     }
 
@@ -71,14 +70,16 @@ abstract sealed class Accumulator
     }
 
     @Override
-    void add(Evaluator batch, Evaluator.Rows rows, int[] groupOfRow) {
+    void add(Evaluator batch, Runs runs) {
       long[] values = Objects.requireNonNull(batch.longs(term));
-      int[] selected = rows.rows();
-      for (int i = 0; i < rows.count(); i++) {
-        int row = selected[i];
-        int group = groupOfRow[row];
-        sums[group] += Double.longBitsToDouble(values[row]);
-        present[group] = true;
+      int[] rows = runs.rows;
+      for (int run = 0; run < runs.count; run++) {
+        double sum = 0;
+        for (int i = runs.starts[run], end = runs.starts[run + 1]; i < end; i++) {
+          sum += Double.longBitsToDouble(values[rows[i]]);
+        }
+        sums[runs.groups[run]] += sum;
+        present[runs.groups[run]] = true;
       }
     }
 

@@ -55,11 +55,11 @@ final class AggregatingReader implements BatchReader {
         exhausted = true;
         return;
       }
-      int[] groupOfRow = groups.assign(batch);
+      evaluator.start(batch, groups.assign(batch));
       room = keys.size() > room ? reserve(2 * keys.size()) : room;
-      evaluator.start(batch);
+
       for (int i = 0; i < measures.size(); i++) {
-        accumulators.get(i).add(evaluator, evaluator.nonNull(measures.get(i).term()), groupOfRow);
+        accumulators.get(i).add(evaluator, evaluator.nonNull(measures.get(i).term()));
       }
     }
   }

@@ -11,7 +11,6 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.types.Decimal;
 import org.jspecify.annotations.Nullable;
 
@@ -24,19 +23,13 @@ final class Evaluator {
   private final Map<Term, long @Nullable []> computed = new HashMap<>();
   private final Map<ColumnType, BigInteger[]> limits = new HashMap<>();
   private Batch batch = new Batch(new Vector[0], 0);
-  private int[] everyRow = new int[0];
-  private int[] someRows = new int[0];
+  private Runs all = new Runs();
+  private final Runs some = new Runs();
 
-  /** Rows of the batch: the first {@code count} entries of an array. */
-  record Rows(int[] rows, int count) {}
-
-  void start(Batch next) {
+  void start(Batch next, Runs rows) {
     batch = next;
+    all = rows;
     computed.clear();
-    if (everyRow.length < next.size()) {
-      everyRow = IntStream.range(0, next.size()).toArray();
-      someRows = new int[next.size()];
-    }
   }
 
   Vector vector(Term.Input input) {
@@ -44,18 +37,12 @@ final class Evaluator {
   }
 
   /** The rows in which the term is not null, valid until the next call. */
-  Rows nonNull(Term term) {
-    Rows kept = new Rows(everyRow, batch.size());
+  Runs nonNull(Term term) {
+    Runs kept = all;
     for (int place : term.inputs().toArray()) {
-      Vector vector = batch.vector(place);
-      if (vector.hasNulls()) {
-        int count = 0;
-        for (int i = 0; i < kept.count(); i++) {
-          int row = kept.rows()[i];
-          someRows[count] = row;
-          count += vector.isNull(row) ? 0 : 1;
-        }
-        kept = new Rows(someRows, count);
+      if (batch.vector(place).hasNulls()) {
+        some.ofNonNull(kept, batch.vector(place));
+        kept = some;
       }
     }
     return kept;

@@ -33,25 +33,33 @@ final class ExactSum extends Accumulator {
   }
 
   @Override
-  void add(Evaluator batch, Evaluator.Rows rows, int[] groupOfRow) {
+  void add(Evaluator batch, Runs runs) {
     long[] values = batch.longs(term);
-    int[] selected = rows.rows();
-    for (int i = 0; i < rows.count(); i++) {
-      int row = selected[i];
-      int group = groupOfRow[row];
+    for (int run = 0; run < runs.count; run++) {
+      int group = runs.groups[run];
       present[group] = true;
-      if (values == null) {
-        addExcess(group, batch.exact(term, row));
+      if (values != null) {
+        addRun(group, values, runs.rows, runs.starts[run], runs.starts[run + 1]);
         continue;
       }
-      long before = sums[group];
-      long after = before + values[row];
-      if (((before ^ after) & (values[row] ^ after)) < 0) {
-        addExcess(group, BigInteger.valueOf(before));
-        after = values[row];
+      for (int i = runs.starts[run]; i < runs.starts[run + 1]; i++) {
+        addExcess(group, batch.exact(term, runs.rows[i]));
       }
-      sums[group] = after;
     }
+  }
+
+  private void addRun(int group, long[] values, int[] rows, int from, int to) {
+    long sum = sums[group];
+    for (int i = from; i < to; i++) {
+      long value = values[rows[i]];
+      long next = sum + value;
+      if (((sum ^ next) & (value ^ next)) < 0) {
+        addExcess(group, BigInteger.valueOf(sum));
+        next = value;
+      }
+      sum = next;
+    }
+    sums[group] = sum;
   }
 
   private void addExcess(int group, BigInteger value) {

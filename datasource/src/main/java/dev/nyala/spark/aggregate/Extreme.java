@@ -52,17 +52,18 @@ abstract sealed class Extreme extends Accumulator {
     }
 
     @Override
-    void add(Evaluator batch, Evaluator.Rows rows, int[] groupOfRow) {
+    void add(Evaluator batch, Runs runs) {
       long[] values = batch.longs(term);
-      int[] selected = rows.rows();
-      for (int i = 0; i < rows.count(); i++) {
-        int row = selected[i];
-        int group = groupOfRow[row];
-        if (values == null) {
-          offerWide(group, batch.exact(term, row));
-        } else if (!present[group] || direction * compare(values[row], best[group]) > 0) {
-          best[group] = values[row];
-          present[group] = true;
+      for (int run = 0; run < runs.count; run++) {
+        int group = runs.groups[run];
+        for (int i = runs.starts[run]; i < runs.starts[run + 1]; i++) {
+          int row = runs.rows[i];
+          if (values == null) {
+            offerWide(group, batch.exact(term, row));
+          } else if (!present[group] || direction * compare(values[row], best[group]) > 0) {
+            best[group] = values[row];
+            present[group] = true;
+          }
         }
       }
     }
@@ -112,17 +113,20 @@ abstract sealed class Extreme extends Accumulator {
     }
 
     @Override
-    void add(Evaluator batch, Evaluator.Rows rows, int[] groupOfRow) {
+    void add(Evaluator batch, Runs runs) {
       BytesVector values = (BytesVector) batch.vector(input);
-      for (int i = 0; i < rows.count(); i++) {
-        int row = rows.rows()[i];
-        Bytes before = best[groupOfRow[row]];
-        if (before == null
-            || direction
-                    * Integer.signum(
-                        before.compareTo(values.data(), values.start(row), values.length(row)))
-                < 0) {
-          best[groupOfRow[row]] = values.get(row);
+      for (int run = 0; run < runs.count; run++) {
+        int group = runs.groups[run];
+        for (int i = runs.starts[run]; i < runs.starts[run + 1]; i++) {
+          int row = runs.rows[i];
+          Bytes before = best[group];
+          if (before == null
+              || direction
+                      * Integer.signum(
+                          before.compareTo(values.data(), values.start(row), values.length(row)))
+                  < 0) {
+            best[group] = values.get(row);
+          }
         }
       }
     }

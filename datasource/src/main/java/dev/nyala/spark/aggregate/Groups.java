@@ -14,6 +14,8 @@ final class Groups {
 
   private final int[] places;
   private final Batch keys;
+  private final Runs runs = new Runs();
+  private final DictionaryGroups byDictionary = new DictionaryGroups();
   private final ValueCodes[] coders;
 
   /** For each row of the batch, a code per column and then the null bits. */
@@ -45,20 +47,26 @@ final class Groups {
     return keys;
   }
 
-  /** The group of each row, valid until the next call. */
-  int[] assign(Batch batch) {
+  /** The batch's rows by group, valid until the next call. */
+  Runs assign(Batch batch) {
+    if (places.length == 0) {
+      runs.ofOneGroup(batch.size());
+      return runs;
+    }
     if (groupOfRow.length < batch.size()) {
       groupOfRow = new int[batch.size()];
       codes[places.length] = new long[batch.size()];
     }
-    if (places.length > 0) {
-      Batch values = batch.select(places);
+    Batch values = batch.select(places);
+    if (!byDictionary.recall(values, groupOfRow)) {
       encode(values);
       for (int row = 0; row < values.size(); row++) {
         groupOfRow[row] = find(values, row);
       }
+      byDictionary.learn(groupOfRow, values.size());
     }
-    return groupOfRow;
+    runs.of(groupOfRow, values.size(), keys.size());
+    return runs;
   }
 
   private void encode(Batch values) {

@@ -13,6 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -44,6 +45,7 @@ public final class VectorFiller {
   private final Vector vector;
   private final Kind kind;
   private final VectorFiller[] children;
+  private final TextColumns texts = new TextColumns();
 
   /** The type is that of Spark's values, and has the vector's layout. */
   public VectorFiller(ColumnType type, Vector vector) {
@@ -126,10 +128,10 @@ public final class VectorFiller {
     }
   }
 
-  /** Appends {@code count} consecutive rows of a column. */
-  public void add(ColumnVector column, int from, int count) {
+  /** Appends the first rows of a column. */
+  public void add(ColumnVector column, int count) {
     if (column instanceof VectorView view) {
-      vector.appendRange(view.vector(), from, count);
+      vector.appendRange(view.vector(), 0, count);
       return;
     }
     Kind stored =
@@ -141,34 +143,32 @@ public final class VectorFiller {
       case INT -> {
         long[] values = ((LongVector) vector).extend(count);
         for (int i = 0; i < count; i++) {
-          values[base + i] = column.isNullAt(from + i) ? 0 : column.getInt(from + i);
+          values[base + i] = column.isNullAt(i) ? 0 : column.getInt(i);
         }
       }
       case LONG -> {
         long[] values = ((LongVector) vector).extend(count);
         for (int i = 0; i < count; i++) {
-          values[base + i] = column.isNullAt(from + i) ? 0 : column.getLong(from + i);
+          values[base + i] = column.isNullAt(i) ? 0 : column.getLong(i);
         }
       }
       case DOUBLE -> {
         long[] values = ((LongVector) vector).extend(count);
         for (int i = 0; i < count; i++) {
           values[base + i] =
-              column.isNullAt(from + i)
-                  ? 0
-                  : Double.doubleToRawLongBits(column.getDouble(from + i));
+              column.isNullAt(i) ? 0 : Double.doubleToRawLongBits(column.getDouble(i));
         }
       }
-      case TEXT -> {
-        for (int i = 0; i < count; i++) {
-          addText(
-              column.isNullAt(from + i) ? UTF8String.EMPTY_UTF8 : column.getUTF8String(from + i));
+      default -> {
+        if (stored == Kind.TEXT && column instanceof OnHeapColumnVector text) {
+          texts.append(text, count, (BytesVector) vector);
+        } else {
+          addElements(new ColumnarArray(column, 0, count));
         }
       }
-      default -> addElements(new ColumnarArray(column, from, count));
     }
     for (int i = 0; column.hasNull() && i < count; i++) {
-      if (column.isNullAt(from + i)) {
+      if (column.isNullAt(i)) {
         vector.setNull(base + i);
       }
     }

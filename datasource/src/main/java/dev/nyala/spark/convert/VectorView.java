@@ -7,6 +7,7 @@ import dev.nyala.internal.vector.StructVector;
 import dev.nyala.internal.vector.Vector;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -154,17 +155,25 @@ abstract class VectorView extends ColumnVector {
 
   private static final class OfBytes extends VectorView {
     private final BytesVector bytes;
+    // Spark's generated methods are too large to inline calls to the vector.
+    private final byte[] data;
+    private final int[] offsets;
+    private final int @Nullable [] entries;
 
     OfBytes(BytesVector bytes, DataType type) {
       super(bytes, type);
       this.bytes = bytes;
+      this.data = bytes.data();
+      this.offsets = Objects.requireNonNullElse(bytes.dictionary(), bytes).offsets();
+      this.entries = bytes.dictionary() == null ? null : bytes.codes();
     }
 
     @Override
     public @Nullable UTF8String getUTF8String(int row) {
+      int entry = entries == null ? row : entries[row];
       return isNullAt(row)
           ? null
-          : UTF8String.fromBytes(bytes.data(), bytes.start(row), bytes.length(row));
+          : UTF8String.fromBytes(data, offsets[entry], offsets[entry + 1] - offsets[entry]);
     }
 
     @Override

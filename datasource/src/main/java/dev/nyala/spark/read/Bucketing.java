@@ -28,10 +28,11 @@ import org.apache.spark.sql.internal.SQLConf;
  * @param levels each level's column, by its place among the range's levels
  */
 record Bucketing(Layout layout, List<HashLevel> hash, SortedMap<Integer, Column> levels) {
-  /** Spark groups tablets by bucket only if this is on, and tasks then read several each. */
+
   private static final String ENABLED = "spark.sql.sources.v2.bucketing.enabled";
 
-  static Optional<Bucketing> of(Snapshot snapshot, List<Column> columns, ScanPlan plan) {
+  static Optional<Bucketing> of(Snapshot snapshot, ScanRequest request, ScanPlan plan) {
+    List<Column> columns = request.columns();
     if (!Boolean.parseBoolean(SQLConf.get().getConfString(ENABLED))) {
       return Optional.empty();
     }
@@ -52,9 +53,19 @@ record Bucketing(Layout layout, List<HashLevel> hash, SortedMap<Integer, Column>
         levels.put(i, columns.get(place));
       }
     }
-    return levels.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new Bucketing(snapshot.layout(), hash, levels));
+    return Optional.of(new Bucketing(snapshot.layout(), hash, levels))
+        .filter(
+            bucketing -> !levels.isEmpty() && bucketing.isWorthReporting(request.partitions(plan)));
+  }
+
+  /**
+   * Spark reads all partitions of a bucket in one task, which only a join or the user's wish
+   * justifies.
+   */
+  private boolean isWorthReporting(List<TabletPartition> partitions) {
+    return PlannedQuery.current().hasJoin()
+        || SQLConf.get().contains(ENABLED)
+        || partitions.stream().map(this::bucketsOf).distinct().count() == partitions.size();
   }
 
   Expression[] transforms() {
@@ -68,9 +79,13 @@ record Bucketing(Layout layout, List<HashLevel> hash, SortedMap<Integer, Column>
   }
 
   BatchPartition keyed(TabletPartition partition) {
+    return new Keyed(partition, bucketsOf(partition));
+  }
+
+  private List<Integer> bucketsOf(TabletPartition partition) {
     TabletId tablet = partition.scan().tablet();
     List<Integer> buckets = layout.slotOf(tablet).range().buckets(tablet.bucket());
-    return new Keyed(partition, levels.keySet().stream().map(buckets::get).toList());
+    return levels.keySet().stream().map(buckets::get).toList();
   }
 
   private record Keyed(TabletPartition rows, List<Integer> buckets)

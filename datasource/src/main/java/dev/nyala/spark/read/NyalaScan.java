@@ -35,7 +35,7 @@ final class NyalaScan extends PlannedScan
   NyalaScan(ScanSource source, ScanRequest request, ScanPlan plan) {
     super(source, request, plan);
 
-    this.bucketing = Bucketing.of(source.snapshot(), request.columns(), plan);
+    this.bucketing = Bucketing.of(source.snapshot(), request, plan);
   }
 
   @Override

@@ -13,6 +13,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.connector.expressions.Expression;
+import org.apache.spark.sql.connector.expressions.Literal;
 import org.apache.spark.sql.connector.expressions.SortDirection;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
@@ -23,6 +25,8 @@ import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownTopN;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +42,9 @@ public final class NyalaScanBuilder
         SupportsPushDownTopN {
   /** Up to here, reading the keys' pages on the driver is quicker than starting a job. */
   private static final int MAX_LOOKUP_FILES = 64;
+
+  /** What Spark reckons for a row of one number. */
+  private static final int MIN_ROW_BYTES = 16;
 
   private final ScanSource source;
   private final Options options;
@@ -77,13 +84,26 @@ public final class NyalaScanBuilder
       Predicates.Translation translation = translator.translate(predicate);
       if (!Filters.passesAll(translation.filter())) {
         filters.add(translation.filter());
-        pushed.add(predicate);
+        pushed.addAll(canBePrinted(predicate) ? List.of(predicate) : List.of());
       }
-      if (!translation.isExact()) {
+      if (!translation.isExact() || mayPruneAJoin()) {
         remaining.add(predicate);
       }
     }
     return remaining.toArray(Predicate[]::new);
+  }
+
+  /** Spark prints the predicates that were pushed, and fails on a null of type BINARY. */
+  private static boolean canBePrinted(Expression expression) {
+    return expression instanceof Literal<?> literal
+        ? literal.value() != null || !literal.dataType().equals(DataTypes.BinaryType)
+        : Arrays.stream(expression.children()).allMatch(NyalaScanBuilder::canBePrinted);
+  }
+
+  /** Spark derives a runtime filter from a broadcast table only if it sees that table filtered. */
+  private boolean mayPruneAJoin() {
+    return PlannedQuery.current().hasJoin()
+        && snapshot().liveRows() <= SQLConf.get().autoBroadcastJoinThreshold() / MIN_ROW_BYTES;
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.Column;
 import dev.nyala.spark.convert.SparkColumns;
 import dev.nyala.spark.read.NyalaScanBuilder;
+import dev.nyala.spark.read.PlannedQuery;
 import dev.nyala.spark.read.ReadOptions;
 import dev.nyala.spark.read.ScanSource;
 import dev.nyala.spark.session.Options;
@@ -129,7 +130,7 @@ public sealed class NyalaTable
     if (pinned) {
       return sourceAt(stored, snapshot);
     }
-    Snapshot latest = QuerySnapshots.latest(stored);
+    Snapshot latest = PlannedQuery.current().versionOf(stored);
     StoredTable current = latest.isDropped() ? stored() : stored;
     return sourceAt(current, latest.isDropped() ? current.latest() : latest);
   }

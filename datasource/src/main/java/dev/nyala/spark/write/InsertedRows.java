@@ -1,5 +1,6 @@
 package dev.nyala.spark.write;
 
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -10,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.types.DataType;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
@@ -21,9 +23,10 @@ final class InsertedRows {
   private InsertedRows() {}
 
   static Dataset<Row> asGiven(Dataset<Row> rows) {
-    if (!(rows.queryExecution().analyzed() instanceof Project project)) {
+    if (!(rows.queryExecution().analyzed() instanceof Project top)) {
       return rows;
     }
+    Project project = beneathCopies(top);
     List<NamedExpression> fields = CollectionConverters.asJava(project.projectList());
     List<NamedExpression> unchecked =
         withoutPadding(fields).stream()
@@ -35,6 +38,31 @@ final class InsertedRows {
     return org.apache.spark.sql.classic.Dataset.ofRows(
         (org.apache.spark.sql.classic.SparkSession) rows.sparkSession(),
         new Project(CollectionConverters.asScala(unchecked).toSeq(), project.child()));
+  }
+
+  /** For VARCHAR columns, Spark adds a projection that changes no value. */
+  private static Project beneathCopies(Project project) {
+    if (!(project.child() instanceof Project inner)) {
+      return project;
+    }
+    List<Expression> copied =
+        CollectionConverters.asJava(project.projectList()).stream()
+            .map(field -> withoutIdleCast((Expression) field))
+            .toList();
+    boolean isCopy =
+        copied.equals(CollectionConverters.asJava(inner.output()))
+            && Arrays.equals(project.schema().fieldNames(), inner.schema().fieldNames());
+    return isCopy ? beneathCopies(inner) : project;
+  }
+
+  private static Expression withoutIdleCast(Expression value) {
+    if (value instanceof Alias alias) {
+      return withoutIdleCast(alias.child());
+    }
+    return value instanceof Cast cast
+            && DataType.equalsIgnoreNullability(cast.dataType(), cast.child().dataType())
+        ? cast.child()
+        : value;
   }
 
   /** Spark pads in a projection that states each column's metadata. A user's constants stay. */

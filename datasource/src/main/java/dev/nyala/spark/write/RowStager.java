@@ -78,7 +78,7 @@ public final class RowStager implements DataWriter<InternalRow> {
   /** Adds rows a column at a time. */
   void write(ColumnarBatch rows) {
     for (int i = 0; i < fillers.length; i++) {
-      fillers[i].add(rows.column(places[i]), 0, rows.numRows());
+      fillers[i].add(rows.column(places[i]), rows.numRows());
     }
     for (int row = 0; operationField >= 0 && row < rows.numRows(); row++) {
       ColumnVector texts = rows.column(operationField);

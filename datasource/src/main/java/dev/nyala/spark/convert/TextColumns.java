@@ -1,0 +1,57 @@
+package dev.nyala.spark.convert;
+
+import dev.nyala.internal.vector.BytesVector;
+import java.util.Arrays;
+import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+
+/**
+ * Copies the text of Spark's own vectors, without the object that their getter makes for each row.
+ */
+final class TextColumns {
+  private int[] entryOfId = new int[0];
+  private int[] entryOfRow = new int[0];
+
+  /** Appends the first rows of a column. Null rows are empty, and left for the caller to mark. */
+  void append(OnHeapColumnVector column, int count, BytesVector into) {
+    if (column.hasDictionary()) {
+      appendCoded(column, count, into);
+      return;
+    }
+    byte[] data = column.arrayData().getByteBuffer(0, 0).array();
+    for (int row = 0; row < count; row++) {
+      boolean isNull = column.isNullAt(row);
+      into.add(
+          data, isNull ? 0 : column.getArrayOffset(row), isNull ? 0 : column.getArrayLength(row));
+    }
+  }
+
+  /** Decodes each entry that the batch uses once. Nulls have entry 0. */
+  private void appendCoded(OnHeapColumnVector column, int count, BytesVector into) {
+    WritableColumnVector ids = column.getDictionaryIds();
+    BytesVector entries = new BytesVector(0);
+    if (column.hasNull()) {
+      entries.appendNull();
+    }
+    entryOfRow = entryOfRow.length < count ? new int[count] : entryOfRow;
+    Arrays.fill(entryOfId, -1);
+    for (int row = 0; row < count; row++) {
+      if (column.isNullAt(row)) {
+        entryOfRow[row] = 0;
+        continue;
+      }
+      int id = ids.getDictId(row);
+      if (id >= entryOfId.length) {
+        int before = entryOfId.length;
+        entryOfId = Arrays.copyOf(entryOfId, 2 * id + 1);
+        Arrays.fill(entryOfId, before, entryOfId.length, -1);
+      }
+      if (entryOfId[id] < 0) {
+        entryOfId[id] = entries.size();
+        entries.add(column.getUTF8String(row).getBytes());
+      }
+      entryOfRow[row] = entryOfId[id];
+    }
+    into.appendCoded(entries, entryOfRow, 0, count);
+  }
+}
