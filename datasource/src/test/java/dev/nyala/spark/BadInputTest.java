@@ -56,6 +56,8 @@ class BadInputTest extends ConnectorTest {
   @Test
   void rowsOfAnInsertStatement() {
     assertRefused("INSERT INTO t VALUES (1, 'b', 1)", "default.t", "k=1", "upsert");
+    assertRefused(
+        "INSERT INTO t SELECT nullif(id, 3), 'b', 1 FROM range(2, 5)", "default.t", "'k'");
   }
 
   @ParameterizedTest

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DataFrameWriteTest extends ConnectorTest {
   private void create() {
@@ -98,24 +99,25 @@ class DataFrameWriteTest extends ConnectorTest {
     assertThat(table()).containsExactly("1|x|11", "2|a2|null");
   }
 
-  @Test
-  void anUpsertByNameNeverErasesWhatItLeavesOut() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"STRING", "VARCHAR(3)", "ARRAY<VARCHAR(3)>", "STRUCT<x: INT>"})
+  void anUpsertByNameNeverErasesWhatItLeavesOut(String type) throws Exception {
     create();
-    run("ALTER TABLE t ALTER COLUMN b SET DEFAULT 0");
+    run("ALTER TABLE t ALTER COLUMN b SET DEFAULT 0", "ALTER TABLE t ADD COLUMN c " + type);
 
     try {
       values("k, a", "(1, 'x')").writeTo("t").option("operation", "upsert").append();
-      assertThat(table()).contains("1|x|10");
+      assertThat(table()).contains("1|x|10|null");
     } catch (AnalysisException refusedBySpark40) {
       assertThat(spark.version()).startsWith("4.0");
-      assertThat(table()).contains("1|a1|10");
+      assertThat(table()).contains("1|a1|10|null");
     }
     values("k, a", "(2, 'y')")
-        .selectExpr("k", "a", "CAST(NULL AS INT) AS b")
+        .selectExpr("k", "a", "CAST(NULL AS INT) AS b", "CAST(NULL AS " + type + ") AS c")
         .writeTo("t")
         .option("operation", "upsert")
         .append();
-    assertThat(table()).contains("2|y|null");
+    assertThat(table()).contains("2|y|null|null");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.nyala.spark;
 
+import dev.nyala.spark.read.ScanRules;
 import java.nio.file.Path;
 import org.apache.spark.sql.SparkSession;
 
@@ -18,6 +19,7 @@ public final class TestSpark {
     return SparkSession.builder()
         // A task gets a second attempt, as it would on a cluster.
         .master("local[2,2]")
+        .withExtensions(ScanRules::inject)
         .config("spark.ui.enabled", false)
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.bindAddress", "127.0.0.1")
