@@ -23,6 +23,8 @@ public record Setting<T>(String name, Function<String, T> parser) {
   public static final Setting<String> RANGE_EVERY = new Setting<>("range_every", String::strip);
   public static final Setting<Integer> MAX_NEW_RANGES =
       new Setting<>("max_new_ranges", Setting::positive);
+  public static final Setting<Integer> RANGE_TARGET_ROWS =
+      new Setting<>("range_target_rows", Setting::positive);
   public static final Setting<TimeSpan> RANGE_RETENTION =
       new Setting<>("range_retention", TimeSpan::parse);
   public static final Setting<Boolean> RANGE_RETENTION_SUSPENDED =
@@ -37,6 +39,7 @@ public record Setting<T>(String name, Function<String, T> parser) {
           TIME_ZONE,
           RANGE_EVERY,
           MAX_NEW_RANGES,
+          RANGE_TARGET_ROWS,
           RANGE_RETENTION,
           RANGE_RETENTION_SUSPENDED,
           REQUIRE_PARTITION_FILTER);
