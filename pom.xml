@@ -42,6 +42,7 @@
     <zstd.version>1.5.6-9</zstd.version>
     <jackson.version>2.18.6</jackson.version>
     <slf4j.version>2.0.16</slf4j.version>
+    <antlr.version>4.13.1</antlr.version>
 
     <errorprone.plugin>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone.plugin>
     <!-- What spark-submit passes to its own JVMs. -->
@@ -186,6 +187,7 @@
                 <include>com.github.ben-manes.caffeine:caffeine</include>
                 <include>org.pcollections:pcollections</include>
                 <include>info.picocli:picocli</include>
+                <include>org.antlr:antlr4-runtime</include>
               </includes>
             </artifactSet>
             <relocations>
@@ -200,6 +202,10 @@
               <relocation>
                 <pattern>picocli</pattern>
                 <shadedPattern>dev.nyala.shaded.picocli</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.antlr.v4</pattern>
+                <shadedPattern>dev.nyala.shaded.antlr</shadedPattern>
               </relocation>
             </relocations>
             <filters>

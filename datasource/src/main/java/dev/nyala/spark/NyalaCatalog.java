@@ -5,6 +5,7 @@ import dev.nyala.internal.definition.TableProperties;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.TableName;
 import dev.nyala.spark.convert.SparkColumns;
+import dev.nyala.spark.procedure.Procedures;
 import dev.nyala.spark.read.BucketFunction;
 import dev.nyala.spark.read.ReadOptions;
 import dev.nyala.spark.session.Options;
@@ -27,12 +28,14 @@ import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.FunctionCatalog;
 import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.ProcedureCatalog;
 import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCatalogCapability;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
+import org.apache.spark.sql.connector.catalog.procedures.UnboundProcedure;
 import org.apache.spark.sql.connector.expressions.Transform;
 
 /**
@@ -40,7 +43,7 @@ import org.apache.spark.sql.connector.expressions.Transform;
  * URI.
  */
 public final class NyalaCatalog extends NamespaceCatalog
-    implements StagingTableCatalog, FunctionCatalog {
+    implements StagingTableCatalog, FunctionCatalog, ProcedureCatalog {
   /** Parts a table's name from the columns of a write. Spark 4.0 has no other way to pass them. */
   private static final String COLUMNS_MARK = "\u001f\u001f";
 
@@ -224,6 +227,16 @@ public final class NyalaCatalog extends NamespaceCatalog
     } catch (TableExistsException taken) {
       throw new TableAlreadyExistsException(to);
     }
+  }
+
+  @Override
+  public UnboundProcedure loadProcedure(Identifier identifier) {
+    return Procedures.load(this, identifier);
+  }
+
+  /** Implements a method that {@link ProcedureCatalog} has from Spark 4.1 on. */
+  public Identifier[] listProcedures(String[] namespace) {
+    return Procedures.list(namespace);
   }
 
   @Override

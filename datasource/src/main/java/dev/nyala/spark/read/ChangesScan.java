@@ -5,12 +5,14 @@ import dev.nyala.internal.scan.Changes;
 import dev.nyala.schema.Column;
 import dev.nyala.spark.convert.SparkTypes;
 import dev.nyala.spark.session.Options;
+import dev.nyala.spark.stream.TableStream;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.types.StructType;
 
 /** The net changes of a table, up to the source's version. */
@@ -56,6 +58,11 @@ public final class ChangesScan
   @Override
   public org.apache.spark.sql.connector.read.Batch toBatch() {
     return this;
+  }
+
+  @Override
+  public MicroBatchStream toMicroBatchStream(String checkpoint) {
+    return new TableStream(source, columns(), options, checkpoint);
   }
 
   @Override

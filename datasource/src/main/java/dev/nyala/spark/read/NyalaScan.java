@@ -6,6 +6,8 @@ import dev.nyala.internal.scan.ScanPlan;
 import dev.nyala.spark.convert.Predicates;
 import dev.nyala.spark.convert.SparkColumns;
 import dev.nyala.spark.convert.SparkTypes;
+import dev.nyala.spark.session.Options;
+import dev.nyala.spark.stream.TableStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +24,7 @@ import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
 import org.apache.spark.sql.connector.read.partitioning.KeyGroupedPartitioning;
 import org.apache.spark.sql.connector.read.partitioning.Partitioning;
 import org.apache.spark.sql.connector.read.partitioning.UnknownPartitioning;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.types.StructType;
 
 /** The rows of a table at one version. */
@@ -30,10 +33,12 @@ final class NyalaScan extends PlannedScan
   /** Every task carries a runtime filter, so a longer list of values costs more than it saves. */
   private static final int MAX_RUNTIME_VALUES = 50_000;
 
+  private final Options options;
   private final Optional<Bucketing> bucketing;
 
-  NyalaScan(ScanSource source, ScanRequest request, ScanPlan plan) {
+  NyalaScan(ScanSource source, ScanRequest request, ScanPlan plan, Options options) {
     super(source, request, plan);
+    this.options = options;
 
     this.bucketing = Bucketing.of(source.snapshot(), request, plan);
   }
@@ -41,6 +46,11 @@ final class NyalaScan extends PlannedScan
   @Override
   public StructType readSchema() {
     return SparkTypes.schema(request.columns());
+  }
+
+  @Override
+  public MicroBatchStream toMicroBatchStream(String checkpoint) {
+    return new TableStream(source, request.columns(), options, checkpoint);
   }
 
   @Override

@@ -182,7 +182,7 @@ public final class NyalaScanBuilder
     }
     return isLookup(plan)
         ? DriverScan.lookup(request.columns(), plan)
-        : new NyalaScan(source, request, plan);
+        : new NyalaScan(source, request, plan, options);
   }
 
   private Filter filter() {

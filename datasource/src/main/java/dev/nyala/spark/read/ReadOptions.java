@@ -4,10 +4,12 @@ import dev.nyala.error.InvalidInputException;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.spark.session.Options;
+import dev.nyala.spark.stream.StreamOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The options of a read. */
 public final class ReadOptions {
@@ -19,7 +21,16 @@ public final class ReadOptions {
   public static final String TO_VERSION = "toVersion";
 
   public static final List<String> NAMES =
-      List.of(VERSION_AS_OF, TIMESTAMP_AS_OF, SPLIT_SIZE, READ_CHANGES, AFTER_VERSION, TO_VERSION);
+      Stream.concat(
+              Stream.of(
+                  VERSION_AS_OF,
+                  TIMESTAMP_AS_OF,
+                  SPLIT_SIZE,
+                  READ_CHANGES,
+                  AFTER_VERSION,
+                  TO_VERSION),
+              StreamOptions.NAMES.stream())
+          .toList();
 
   private ReadOptions() {}
 

@@ -1,12 +1,16 @@
 package dev.nyala.spark.table;
 
 import dev.nyala.error.InvalidInputException;
+import dev.nyala.filter.Filter;
 import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.Schema;
+import dev.nyala.spark.convert.Predicates;
 import dev.nyala.spark.convert.SparkTypes;
+import dev.nyala.spark.rowlevel.KeyedOperation;
+import dev.nyala.spark.write.Destination;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -14,11 +18,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsAtomicPartitionManagement;
+import org.apache.spark.sql.connector.catalog.SupportsDeleteV2;
+import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
+import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +36,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table that a catalog names. Spark resolves writes to it, and finds its cached rows by equality.
  */
-public final class CatalogTable extends NyalaTable implements SupportsAtomicPartitionManagement {
+public final class CatalogTable extends NyalaTable
+    implements SupportsAtomicPartitionManagement, SupportsRowLevelOperations, SupportsDeleteV2 {
   private final String catalog;
   private final @Nullable List<Column> narrowed;
 
@@ -105,10 +116,28 @@ public final class CatalogTable extends NyalaTable implements SupportsAtomicPart
         capabilities,
         TableCapability.BATCH_WRITE,
         TableCapability.V1_BATCH_WRITE,
-        TableCapability.TRUNCATE,
         TableCapability.OVERWRITE_BY_FILTER,
         TableCapability.OVERWRITE_DYNAMIC);
     return capabilities;
+  }
+
+  @Override
+  public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
+    return () -> new KeyedOperation(this, info.command());
+  }
+
+  /** A DELETE that storage can run alone sends no row through Spark. */
+  @Override
+  public boolean canDeleteWhere(Predicate[] predicates) {
+    return Predicates.exact(predicates, snapshot().schema()).isPresent();
+  }
+
+  @Override
+  public void deleteWhere(Predicate[] predicates) {
+    Filter filter = Predicates.exact(predicates, snapshot().schema()).orElseThrow();
+    Destination.of(stored())
+        .with(write -> write.overwrite(filter).label("delete"))
+        .commitWithoutRows(SparkSession.active());
   }
 
   @Override

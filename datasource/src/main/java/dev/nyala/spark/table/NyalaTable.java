@@ -7,6 +7,7 @@ import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.Column;
 import dev.nyala.spark.convert.SparkColumns;
+import dev.nyala.spark.convert.SparkTypes;
 import dev.nyala.spark.read.NyalaScanBuilder;
 import dev.nyala.spark.read.PlannedQuery;
 import dev.nyala.spark.read.ReadOptions;
@@ -122,7 +123,11 @@ public sealed class NyalaTable
   @Override
   public Set<TableCapability> capabilities() {
     // Without a capability for batch writes, Spark hands save() to NyalaSource in every mode.
-    return EnumSet.of(TableCapability.BATCH_READ);
+    return EnumSet.of(
+        TableCapability.BATCH_READ,
+        TableCapability.MICRO_BATCH_READ,
+        TableCapability.STREAMING_WRITE,
+        TableCapability.TRUNCATE);
   }
 
   /** The table at the version that the query being planned reads. */
@@ -148,7 +153,10 @@ public sealed class NyalaTable
           "Changes have a column more than table '%s', so they are not read by its name. Use format(\"nyala\").option(\"table\", \"%s\").load()."
               .formatted(name(), stored.name()));
     }
-    return new NyalaScanBuilder(source(), options);
+    NyalaScanBuilder builder = new NyalaScanBuilder(source(), options);
+    // Spark prunes no columns for a stream, which must not get the hidden ones.
+    builder.pruneColumns(SparkTypes.schema(visibleColumns()));
+    return builder;
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.nyala.schema.TableName;
 import dev.nyala.schema.TableSpec;
 import dev.nyala.spark.convert.SparkTypes;
 import dev.nyala.spark.session.Options;
+import dev.nyala.spark.sql.CreateStatement;
 import dev.nyala.spark.write.DataFrameWrite;
 import dev.nyala.spark.write.Destination;
 import dev.nyala.spark.write.NyalaWrite;
@@ -111,6 +112,7 @@ public final class PendingTable implements StagedTable, SupportsWrite {
     Map<String, String> all = new HashMap<>();
     if (replaced.isPresent()
         && transforms.length == 0
+        && !CreateStatement.isCarriedBy(properties)
         && new Options(properties).select(TableProperties.STRUCTURAL).isEmpty()) {
       all.putAll(TableProperties.of(replaced.get().latest().shape().toSpec()));
     }
@@ -132,6 +134,7 @@ public final class PendingTable implements StagedTable, SupportsWrite {
     public void write(DataFrameWrite rows) {
       if (replaced.isPresent()) {
         rows.into(destination());
+        NewTable.balance(replaced.get(), rows);
       } else {
         new NewTable(warehouse, name, spec()).createWith(rows);
       }

@@ -8,6 +8,7 @@ import dev.nyala.schema.TableName;
 import dev.nyala.schema.TableSpec;
 import dev.nyala.spark.convert.SparkColumns;
 import dev.nyala.spark.session.Options;
+import dev.nyala.spark.sql.CreateStatement;
 import dev.nyala.spark.write.WriteOptions;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -50,7 +51,7 @@ public final class TableSpecs {
           String comment =
               Objects.requireNonNullElse(properties.remove(TableCatalog.PROP_COMMENT), "");
           String owner = Objects.requireNonNullElse(properties.remove(TableCatalog.PROP_OWNER), "");
-          return Transforms.apply(transforms, TableProperties.toSpec(columns, properties))
+          return Transforms.apply(transforms, CreateStatement.toSpec(columns, properties))
               .toBuilder()
               .comment(comment)
               .owner(owner)

@@ -1,11 +1,13 @@
 package dev.nyala.spark.write;
 
+import dev.nyala.spark.stream.StreamSink;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.V1Write;
+import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
 import org.apache.spark.sql.sources.InsertableRelation;
 
 /**
@@ -44,6 +46,11 @@ public final class NyalaWrite implements V1Write {
   public BatchWrite toBatch() {
     return PreparedWrite.of(
         SparkSession.active(), target.destination(), info.schema(), options, report);
+  }
+
+  @Override
+  public StreamingWrite toStreaming() {
+    return StreamSink.begin(target.destination(), info, options, report);
   }
 
   @Override

@@ -11,9 +11,11 @@ import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.SupportsDynamicOverwrite;
 import org.apache.spark.sql.connector.write.SupportsOverwriteV2;
 import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.internal.connector.SupportsStreamingUpdateAsAppend;
 
 /** Takes from Spark which of a table's rows a write replaces. */
-public final class NyalaWriteBuilder implements SupportsOverwriteV2, SupportsDynamicOverwrite {
+public final class NyalaWriteBuilder
+    implements SupportsOverwriteV2, SupportsDynamicOverwrite, SupportsStreamingUpdateAsAppend {
   private final LogicalWriteInfo info;
   private Destination destination;
 

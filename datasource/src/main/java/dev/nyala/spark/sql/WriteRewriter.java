@@ -1,0 +1,85 @@
+package dev.nyala.spark.sql;
+
+import dev.nyala.spark.sql.grammar.NyalaSqlLexer;
+import dev.nyala.spark.sql.grammar.NyalaSqlParser;
+import dev.nyala.spark.sql.grammar.NyalaSqlParser.QualifiedNameContext;
+import dev.nyala.spark.sql.grammar.NyalaSqlParser.WriteHeadContext;
+import java.util.List;
+import java.util.Optional;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenStreamRewriter;
+
+/**
+ * Restates UPSERT as an INSERT with the option {@code operation}. A column list, of an INSERT too,
+ * moves into the table's name, so that Spark neither refuses nor pads the columns that it leaves
+ * out.
+ */
+record WriteRewriter(TableResolver tables) {
+  private static final String UPSERT_OPTION = "'operation' = 'upsert'";
+
+  Optional<String> rewrite(SqlText text) {
+    return verb(text)
+        .flatMap(
+            verb ->
+                verb.getType() == NyalaSqlLexer.UPSERT ? upsert(text, verb) : insert(text, verb));
+  }
+
+  /** The UPSERT or INSERT that begins the statement, or follows its EXPLAIN or WITH clause. */
+  private static Optional<Token> verb(SqlText text) {
+    Token first = text.first();
+    if (first.getType() == NyalaSqlLexer.UPSERT || first.getType() == NyalaSqlLexer.INSERT) {
+      return Optional.of(first);
+    }
+    List<Token> outer = text.outerTokens();
+    return SqlText.find(outer, NyalaSqlLexer.UPSERT, NyalaSqlLexer.INTO)
+        .or(() -> SqlText.find(outer, NyalaSqlLexer.INSERT, NyalaSqlLexer.INTO));
+  }
+
+  private Optional<String> upsert(SqlText text, Token verb) {
+    WriteHeadContext head = text.parse(verb, NyalaSqlParser::writeHead);
+    List<String> name = SqlText.parts(head.table);
+    if (tables.isTemporaryView(name)) {
+      throw SqlText.error(
+          head.table.start,
+          "This is a temporary view. Give UPSERT the whole name of a Nyala table.");
+    }
+    TokenStreamRewriter editor = text.editor();
+    editor.replace(verb, head.INTO() == null ? "INSERT INTO" : "INSERT");
+    Target target = tables.resolve(name).requireTarget("UPSERT");
+    columns(text, head)
+        .ifPresent(
+            columns -> editor.replace(head.table.start, head.table.stop, target.sql(columns)));
+    if (head.optionsEnd == null) {
+      editor.insertAfter(head.table.stop, " WITH (" + UPSERT_OPTION + ")");
+    } else {
+      editor.insertBefore(head.optionsEnd, ", " + UPSERT_OPTION);
+    }
+    return Optional.of(editor.getText());
+  }
+
+  private Optional<String> insert(SqlText text, Token verb) {
+    return text.tryParse(verb, NyalaSqlParser::writeHead)
+        .flatMap(
+            head -> columns(text, head).flatMap(columns -> narrowed(text, head.table, columns)));
+  }
+
+  private Optional<String> narrowed(
+      SqlText text, QualifiedNameContext table, List<String> columns) {
+    List<String> name = SqlText.parts(table);
+    Optional<Target> target =
+        tables.isTemporaryView(name) ? Optional.empty() : tables.resolve(name).target();
+    if (target.isEmpty()) {
+      return Optional.empty();
+    }
+    TokenStreamRewriter editor = text.editor();
+    editor.replace(table.start, table.stop, target.get().sql(columns));
+    return Optional.of(editor.getText());
+  }
+
+  /** A bracket after the name may also begin the query. */
+  private static Optional<List<String>> columns(SqlText text, WriteHeadContext head) {
+    return head.next.getType() == NyalaSqlLexer.OPEN
+        ? text.tryParse(head.next, NyalaSqlParser::identifierList).map(SqlText::names)
+        : Optional.empty();
+  }
+}
