@@ -25,6 +25,7 @@ import dev.nyala.schema.Operation;
 import dev.nyala.schema.RangeSpec;
 import dev.nyala.schema.Schema;
 import dev.nyala.schema.TableName;
+import dev.nyala.schema.TableSpec;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,6 +36,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a chain of backups holds after each kind of change. */
@@ -242,13 +244,17 @@ class ChainTest extends SiteTest {
     assertThat(site.rows("t2")).containsExactly(row(1, 1L, "a"), row(1, 3L, "c"));
   }
 
-  @Test
-  void chainOfManyBatchesRestores() {
-    StoredTable table = site.create("t", Site.simple().ranges(List.of(RangeSpec.ALL)));
+  /** The wide table's files are merged two at a time. */
+  @ParameterizedTest
+  @CsvSource({"0, 40000", "400, 300"})
+  void largeOrWideChainRestores(int moreColumns, int keys) {
+    TableSpec.Builder spec = Site.simple().ranges(List.of(RangeSpec.ALL));
+    IntStream.range(0, moreColumns).forEach(i -> spec.column("c" + i, ColumnType.Scalar.INT));
+    StoredTable table = site.create("t", spec);
     for (int every : new int[] {1, 2, 3, 7}) {
       upsert(
-          table, "v" + every, IntStream.range(0, 40_000).filter(key -> key % every == 0).toArray());
-      delete(table, IntStream.range(0, 40_000).filter(key -> key % (every + 10) == 0).toArray());
+          table, "v" + every, IntStream.range(0, keys).filter(key -> key % every == 0).toArray());
+      delete(table, IntStream.range(0, keys).filter(key -> key % (every + 10) == 0).toArray());
       site.backUp("t");
     }
     site.create("t_loaded", Site.simple().ranges(List.of(RangeSpec.ALL)));

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class NewestRows implements BatchReader {
   private static final int MAX_ROWS = 4096;
 
+  /** Each column of an open file holds a decoded page. */
+  private static final int MAX_OPEN_COLUMNS = 1024;
+
   private final KeyMerge merge;
   private final Batch folded;
   private final List<Batch> current;
@@ -24,6 +27,19 @@ final class NewestRows implements BatchReader {
   private final BytesVector previousKey = new BytesVector(1);
   private final int[] sourceOf = new int[MAX_ROWS];
   private final int[] rowOf = new int[MAX_ROWS];
+
+  /**
+   * Cuts files into groups that can be merged in bounded memory, however long the chain. The groups
+   * are oldest first, and each is newest first.
+   */
+  static List<List<StoredPart>> groups(List<StoredPart> newestFirst, List<Column> columns) {
+    int size = Math.max(2, MAX_OPEN_COLUMNS / columns.size());
+    List<List<StoredPart>> groups = new ArrayList<>();
+    for (int end = newestFirst.size(); end > 0; end -= size) {
+      groups.add(List.copyOf(newestFirst.subList(Math.max(0, end - size), end)));
+    }
+    return groups;
+  }
 
   /** The columns include the key, and not the action. */
   NewestRows(List<StoredPart> newestFirst, List<Column> columns, List<Column> keyColumns) {

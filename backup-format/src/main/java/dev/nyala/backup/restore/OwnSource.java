@@ -192,7 +192,8 @@ record OwnSource(Chain chain, TaskRunner runner) implements Source {
     Checksums.verify(chain.points(), file -> true, runner);
     List<Column> keyColumns = last().schema().keyColumns();
     return TabletHistory.of(chain, 0).stream()
-        .<Rows>map(history -> new Folded(history.parts(), columns, keyColumns))
+        .flatMap(history -> NewestRows.groups(history.parts(), columns).stream())
+        .<Rows>map(group -> new Folded(group, columns, keyColumns))
         .toList();
   }
 

@@ -25,7 +25,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Brings one tablet to the end of a chain: adopts the files that hold it in full as row sets, marks
- * the rows dead that later backups changed, and writes their new values as one more row set.
+ * the rows dead that later backups changed, and writes their new values as new row sets.
  *
  * @param start what the tablet holds before, under its id in the restored table
  */
@@ -46,11 +46,11 @@ record RebuildTask(
       List<RowSet> rowSets = new ArrayList<>(start.rowSets());
       history.rows().forEach(part -> rowSets.add(adopt(part, created)));
       history.changes().forEach(part -> part.file().verify(part.directory()));
-      List<RowSet> changed = history.changes().isEmpty() ? rowSets : applyChanges(rowSets, created);
-      Tablet tablet =
-          start.withRowSets(changed.stream().filter(rowSet -> rowSet.liveRows() > 0).toList());
-
-      return new Rebuilt(tablet, created);
+      List<RowSet> current = rowSets;
+      for (List<StoredPart> group : NewestRows.groups(history.changes(), schema.columns())) {
+        current = applyChanges(group, current, created);
+      }
+      return new Rebuilt(start.withRowSets(current), created);
     } catch (RuntimeException e) {
       destination.files().discard(created);
       throw e;
@@ -70,12 +70,12 @@ record RebuildTask(
         path, file.bytes(), file.rows(), file.minKey(), file.maxKey(), directory.hosts(path));
   }
 
-  private List<RowSet> applyChanges(List<RowSet> rowSets, List<String> created) {
+  private List<RowSet> applyChanges(
+      List<StoredPart> newestFirst, List<RowSet> rowSets, List<String> created) {
     List<RoaringBitmap> replaced = rowSets.stream().map(rowSet -> new RoaringBitmap()).toList();
     try (TabletWriter writer = new TabletWriter(destination, slot);
         LiveKeys live = new LiveKeys(destination.files(), rowSets, schema.keyColumns());
-        BatchReader changes =
-            new NewestRows(history.changes(), schema.columns(), schema.keyColumns())) {
+        BatchReader changes = new NewestRows(newestFirst, schema.columns(), schema.keyColumns())) {
       TabletWriter.Rows upserts = writer.rows(schema.columns(), schema.keyIds());
       KeyCodec codec = new KeyCodec(schema.keyColumns());
       int[] keyPlaces = Columns.places(schema.keyColumns(), schema.columns());
@@ -93,7 +93,7 @@ record RebuildTask(
       }
       result.addAll(upserts.finish());
       created.addAll(writer.finish());
-      return result;
+      return result.stream().filter(rowSet -> rowSet.liveRows() > 0).toList();
     }
   }
 
