@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.nyala.client.Mutation;
-import dev.nyala.client.Row;
-import dev.nyala.client.RowChange;
-import dev.nyala.client.Scan;
 import dev.nyala.client.Table;
 import dev.nyala.client.TestTables;
 import dev.nyala.error.RefusedRowsException;
@@ -20,7 +17,6 @@ import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.task.Task;
 import dev.nyala.internal.task.TaskRunner;
-import dev.nyala.internal.vector.Values;
 import dev.nyala.internal.write.Staged;
 import dev.nyala.internal.write.Write;
 import dev.nyala.schema.Alteration;
@@ -33,14 +29,12 @@ import dev.nyala.schema.TableName;
 import dev.nyala.schema.TableSpec;
 import dev.nyala.schema.WriteResult;
 import java.io.Serializable;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +50,7 @@ import java.util.stream.Stream;
 
 /** Takes random steps on a table and on its {@link Model}, and compares them after each. */
 final class History {
-  private static final int KEYS = 40;
+  static final int KEYS = 40;
   private static final List<ColumnType> TYPES =
       List.of(
           ColumnType.Scalar.INT,
@@ -74,6 +68,7 @@ final class History {
           new ColumnType.Decimal(30, 0));
 
   private final Random random;
+  private final Comparison compare;
   private final SettableClock clock = new SettableClock(Instant.parse("2026-01-01T00:00:00Z"));
   private final List<String> steps = new ArrayList<>();
   private final TreeMap<Long, Model> versions = new TreeMap<>();
@@ -87,6 +82,7 @@ final class History {
 
   History(long seed, Path directory) {
     this.random = new Random(seed);
+    this.compare = new Comparison(random);
     this.warehouse = TestTables.warehouse(directory.resolve("store"), clock);
     TableSpec.Builder spec =
         TableSpec.builder()
@@ -138,9 +134,9 @@ final class History {
       housekeeping();
     }
     record();
-    check(model, table.scan());
+    compare.rows(model, table.scan());
     int key = random.nextInt(KEYS);
-    assertThat(table.get(key).map(History::numbers))
+    assertThat(table.get(key).map(Comparison::numbers))
         .isEqualTo(Optional.of(key).filter(model.rows::containsKey).map(model::named));
     if (random.nextInt(5) == 0) {
       checkSomeEarlierVersion();
@@ -150,14 +146,18 @@ final class History {
   private void checkSomeEarlierVersion() {
     List<Long> kept = List.copyOf(versions.keySet());
     long version = kept.get(random.nextInt(kept.size()));
-    check(versions.get(version), table.scan().atVersion(version));
+    compare.rows(versions.get(version), table.scan().atVersion(version));
     checkChanges(version, kept.get(random.nextInt(kept.indexOf(version), kept.size())));
+  }
+
+  private void checkChanges(long after, long to) {
+    compare.changes(table, after, versions.get(after), to, versions.get(to));
   }
 
   void checkEveryVersion() {
     versions.forEach(
         (version, expected) -> {
-          check(expected, table.scan().atVersion(version));
+          compare.rows(expected, table.scan().atVersion(version));
           checkChanges(version, versions.lastKey());
         });
   }
@@ -210,7 +210,8 @@ final class History {
           .forEach(
               (id, value) ->
                   values.put(
-                      model.fields.get(id).name(), typed(model.fields.get(id).type(), value)));
+                      model.fields.get(id).name(),
+                      Comparison.typed(model.fields.get(id).type(), value)));
       mutations.add(new Mutation(change.operation(), values));
     }
     return mutations;
@@ -333,7 +334,8 @@ final class History {
             .withNullable(field.nullable())
             .withImmutable(field.immutable());
     columnsChangedIn =
-        table.alter(new Alteration.AddColumn(column.withDefault(typed(field.type(), fallback))));
+        table.alter(
+            new Alteration.AddColumn(column.withDefault(Comparison.typed(field.type(), fallback))));
     model.addField(counter, field);
     record();
   }
@@ -368,7 +370,7 @@ final class History {
       note("change %s to %s", old, field);
       table.alter(
           new Alteration.RenameColumn(old.name(), field.name()),
-          new Alteration.SetDefault(field.name(), typed(old.type(), fallback)));
+          new Alteration.SetDefault(field.name(), Comparison.typed(old.type(), fallback)));
       model.fields.put(id, field);
     } else if (model.fields.size() > 1 + random.nextInt(4)) {
       note("drop %s", old);
@@ -434,7 +436,7 @@ final class History {
 
     Model outside = model.copy();
     outside.rows.keySet().removeIf(key -> key < lower || key >= upper);
-    check(outside, TestTables.client(staging).scan());
+    compare.rows(outside, TestTables.client(staging).scan());
     model.rows.subMap(lower, upper).clear();
     changes.forEach(change -> model.apply(change, false, counter));
   }
@@ -552,82 +554,5 @@ final class History {
         open(TestTables.reopen(stored, clock));
       }
     }
-  }
-
-  private void check(Model expected, Scan scan) {
-    assertThat(scan.inKeyOrder().rows().map(History::numbers))
-        .containsExactlyElementsOf(expected.rows.keySet().stream().map(expected::named).toList());
-    Optional<Model.Field> tested =
-        expected.fields.values().stream().filter(field -> !field.type().isNested()).findFirst();
-    tested.ifPresent(
-        field -> {
-          int key = random.nextInt(KEYS);
-          Filter filter =
-              Filter.or(
-                  Filter.equal("k", key),
-                  Filter.not(Filter.less(field.name(), typed(field.type(), 3L))));
-          assertThat(scan.where(filter).columns("k").rows().map(row -> row.get("k")))
-              .containsExactlyInAnyOrderElementsOf(
-                  expected.rows.keySet().stream()
-                      .filter(
-                          k ->
-                              k == key
-                                  || Objects.requireNonNullElse(
-                                          expected.named(k).get(field.name()), 0L)
-                                      >= 3)
-                      .toList());
-        });
-  }
-
-  private void checkChanges(long after, long to) {
-    Model before = versions.get(after);
-    Model now = versions.get(to);
-    List<List<Object>> expected = new ArrayList<>();
-    for (int key = 0; key < KEYS; key++) {
-      Model.Stored old = before.rows.get(key);
-      Model.Stored row = now.rows.get(key);
-      if (row != null && (old == null || old.stamp() != row.stamp())) {
-        expected.add(List.of(old == null ? Operation.INSERT : Operation.UPDATE, now.named(key)));
-      } else if (row == null && old != null) {
-        expected.add(
-            List.of(Operation.DELETE, before.fields.equals(now.fields) ? before.named(key) : key));
-      }
-    }
-    try (Stream<RowChange> changes = table.changes(after, to)) {
-      assertThat(
-              changes.map(
-                  change ->
-                      List.of(
-                          change.operation(),
-                          change.operation() == Operation.DELETE
-                                  && !before.fields.equals(now.fields)
-                              ? change.row().get("k")
-                              : numbers(change.row()))))
-          .as("changes after %d to %d", after, to)
-          .containsExactlyInAnyOrderElementsOf(expected);
-    }
-  }
-
-  private static Object typed(ColumnType type, Long number) {
-    return number == null
-        ? null
-        : Values.coerce(type, type.isNested() ? List.of(number) : number.toString());
-  }
-
-  private static Map<String, Long> numbers(Row row) {
-    Map<String, Long> numbers = new HashMap<>();
-    row.toMap()
-        .forEach(
-            (column, value) ->
-                numbers.put(
-                    column,
-                    value == null
-                        ? null
-                        : (Long)
-                            new BigDecimal(
-                                    (value instanceof List<?> list ? list.get(0) : value)
-                                        .toString())
-                                .longValueExact()));
-    return numbers;
   }
 }

@@ -8,7 +8,6 @@ import dev.nyala.internal.definition.Range;
 import dev.nyala.internal.key.KeyCodec;
 import dev.nyala.internal.key.KeySort;
 import dev.nyala.internal.scan.ChainedRows;
-import dev.nyala.internal.scan.FileRows;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.table.TableFiles;
@@ -51,10 +50,7 @@ record Balancer(StoredTable table, Snapshot snapshot, long targetRows) {
       Random random = new Random(tablet.id().toString().hashCode());
       KeyCodec codec = new KeyCodec(columns);
       BytesVector keys = new BytesVector(0);
-      try (BatchReader rows =
-          new ChainedRows(
-              tablet.rowSets().stream().map(rowSet -> FileRows.live(files, rowSet)).toList(),
-              columns)) {
+      try (BatchReader rows = ChainedRows.live(files, tablet.rowSets(), columns)) {
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
           codec.encode(batch, keys);
           if (keys.size() >= CHUNK_ROWS || keys.byteSize() >= CHUNK_BYTES) {

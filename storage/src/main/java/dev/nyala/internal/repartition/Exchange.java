@@ -10,10 +10,10 @@ import dev.nyala.internal.definition.Range;
 import dev.nyala.internal.definition.RangeText;
 import dev.nyala.internal.definition.TabletId;
 import dev.nyala.internal.key.KeyCodec;
+import dev.nyala.internal.scan.ChainedRows;
 import dev.nyala.internal.scan.ChangeScan;
 import dev.nyala.internal.scan.Changes;
 import dev.nyala.internal.scan.Columns;
-import dev.nyala.internal.scan.MergedRows;
 import dev.nyala.internal.table.Pin;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
@@ -50,7 +50,6 @@ public record Exchange(StoredTable table, StoredTable other, TaskRunner runner) 
       TableFiles files,
       Tablet tablet,
       List<Column> columns,
-      Schema schema,
       Range bounds,
       List<Column> rangeColumns,
       String complaint)
@@ -60,7 +59,7 @@ public record Exchange(StoredTable table, StoredTable other, TaskRunner runner) 
       KeyCodec codec = new KeyCodec(rangeColumns);
       int[] places = Columns.places(rangeColumns, columns);
       try (Stager stager = plan.open(0);
-          BatchReader rows = MergedRows.live(files, tablet.rowSets(), columns, schema)) {
+          BatchReader rows = ChainedRows.live(files, tablet.rowSets(), columns)) {
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
           BytesVector keys = new BytesVector(batch.size());
           codec.encode(batch.select(places), keys);
@@ -216,7 +215,6 @@ public record Exchange(StoredTable table, StoredTable other, TaskRunner runner) 
                         source.files(),
                         tablet,
                         inSource.apply(write.columns()),
-                        snapshot.schema(),
                         bounds,
                         inSource.apply(ranged.definition().rangeColumns()),
                         complaint))

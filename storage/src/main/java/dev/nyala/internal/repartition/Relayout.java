@@ -8,8 +8,8 @@ import dev.nyala.internal.definition.Slot;
 import dev.nyala.internal.definition.TableShape;
 import dev.nyala.internal.definition.TabletId;
 import dev.nyala.internal.partition.Router;
+import dev.nyala.internal.scan.ChainedRows;
 import dev.nyala.internal.scan.Columns;
-import dev.nyala.internal.scan.MergedRows;
 import dev.nyala.internal.table.Edit;
 import dev.nyala.internal.table.HiddenColumns;
 import dev.nyala.internal.table.RowSet;
@@ -63,7 +63,7 @@ final class Relayout {
       int[] key = IntStream.range(0, schema.keyIds().size()).toArray();
       Router router = new Router(target);
       try (RunWriter writer = new RunWriter(destination, schema, columns, RunWriter.Few.OWN_FILE);
-          BatchReader rows = MergedRows.live(destination.files(), inputs, columns, schema)) {
+          BatchReader rows = ChainedRows.live(destination.files(), inputs, columns)) {
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
           writer.add(batch, router.route(batch.select(key)), router.slots());
         }

@@ -1,5 +1,7 @@
 package dev.nyala.internal.scan;
 
+import dev.nyala.internal.table.RowSet;
+import dev.nyala.internal.table.TableFiles;
 import dev.nyala.internal.vector.Batch;
 import dev.nyala.internal.vector.BatchReader;
 import dev.nyala.schema.Column;
@@ -17,6 +19,12 @@ public final class ChainedRows implements BatchReader {
   public ChainedRows(List<? extends SortedRows> sources, List<Column> columns) {
     this.remaining = new ArrayDeque<>(sources);
     this.columns = columns;
+  }
+
+  /** The live rows of some row sets. The columns may include the row version. */
+  public static ChainedRows live(TableFiles files, List<RowSet> rowSets, List<Column> columns) {
+    return new ChainedRows(
+        rowSets.stream().map(rowSet -> FileRows.live(files, rowSet)).toList(), columns);
   }
 
   @Override

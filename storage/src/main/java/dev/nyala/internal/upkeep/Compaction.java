@@ -1,11 +1,7 @@
 package dev.nyala.internal.upkeep;
 
-import dev.nyala.internal.definition.Slot;
 import dev.nyala.internal.definition.TabletId;
-import dev.nyala.internal.scan.Columns;
-import dev.nyala.internal.scan.MergedRows;
 import dev.nyala.internal.table.Edit;
-import dev.nyala.internal.table.HiddenColumns;
 import dev.nyala.internal.table.RowSet;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
@@ -13,10 +9,6 @@ import dev.nyala.internal.table.Tablet;
 import dev.nyala.internal.table.TabletWriter;
 import dev.nyala.internal.task.Task;
 import dev.nyala.internal.task.TaskRunner;
-import dev.nyala.internal.vector.Batch;
-import dev.nyala.internal.vector.BatchReader;
-import dev.nyala.schema.Column;
-import dev.nyala.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -41,32 +33,6 @@ public final class Compaction {
   /** What a compaction did. */
   public record Result(
       long version, int filesBefore, int filesAfter, long bytesBefore, long bytesAfter) {}
-
-  private record Merge(
-      TabletWriter.Destination destination,
-      Schema schema,
-      TabletId tablet,
-      Slot slot,
-      List<RowSet> inputs)
-      implements Task<Rewritten> {
-    @Override
-    public Rewritten call() {
-      List<Column> columns = Columns.union(schema.columns(), List.of(HiddenColumns.VERSION));
-      try (TabletWriter writer = new TabletWriter(destination, slot);
-          BatchReader rows = MergedRows.live(destination.files(), inputs, columns, schema)) {
-        TabletWriter.Rows output = writer.rows(columns, schema.keyIds());
-        for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-          output.write(batch);
-        }
-        return new Rewritten(output.finish(), writer.finish());
-      }
-    }
-
-    @Override
-    public List<String> preferredHosts() {
-      return Tablet.hostsOf(inputs);
-    }
-  }
 
   private final StoredTable table;
   private final Snapshot begin;

@@ -3,13 +3,18 @@ package dev.nyala.internal.upkeep;
 import static dev.nyala.client.TestTables.KV;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nyala.client.RowChange;
 import dev.nyala.client.Table;
 import dev.nyala.client.TableFixture;
 import dev.nyala.client.TestTables;
 import dev.nyala.filter.Filter;
+import dev.nyala.internal.definition.TabletId;
 import dev.nyala.internal.log.SettableClock;
 import dev.nyala.internal.table.Edit;
 import dev.nyala.internal.table.RowSet;
+import dev.nyala.internal.table.Snapshot;
+import dev.nyala.internal.table.Tablet;
+import dev.nyala.internal.table.TabletWriter;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.schema.Operation;
 import java.io.IOException;
@@ -17,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
@@ -107,6 +113,39 @@ class CompactionTest extends TableFixture {
 
     assertThat(rowSets()).singleElement().extracting(RowSet::rows).isEqualTo(6000);
     assertThat(table.changes(deleted, table.version())).isEmpty();
+  }
+
+  @Test
+  void moreOverlappingFilesThanFitInMemoryAreMergedInPasses() {
+    create(KV);
+    Snapshot empty = stored.latest();
+    List<RowSet> inputs = new ArrayList<>();
+    for (int k = 0; k < 30; k++) {
+      table.overwrite(Filter.ALL, List.of(put(k, "a"), put(30 + k, "a")));
+      inputs.addAll(rowSets());
+    }
+    TabletId id = new TabletId(0, 0);
+
+    Rewritten merged =
+        new Merge(
+                TabletWriter.Destination.of(stored, empty),
+                empty.schema(),
+                id,
+                empty.layout().slotOf(id),
+                inputs)
+            .call(1);
+
+    assertThat(merged.files()).hasSize(6 + 2 + 1);
+    stored.commit(
+        "test",
+        edit -> {
+          edit.setTablet(Tablet.empty(id).withRowSets(merged.rowSets()));
+          return true;
+        });
+    assertThat(contents()).isEqualTo(rows(0, 60, "a"));
+    assertThat(table.changes(30, 31).map(RowChange::operation))
+        .hasSize(58)
+        .containsOnly(Operation.INSERT);
   }
 
   @Test

@@ -1,0 +1,106 @@
+package dev.nyala.internal.upkeep;
+
+import dev.nyala.internal.definition.Slot;
+import dev.nyala.internal.definition.TabletId;
+import dev.nyala.internal.scan.Columns;
+import dev.nyala.internal.scan.MergedRows;
+import dev.nyala.internal.table.HiddenColumns;
+import dev.nyala.internal.table.RowSet;
+import dev.nyala.internal.table.Tablet;
+import dev.nyala.internal.table.TabletWriter;
+import dev.nyala.internal.task.Task;
+import dev.nyala.internal.vector.Batch;
+import dev.nyala.internal.vector.BatchReader;
+import dev.nyala.schema.Bytes;
+import dev.nyala.schema.Column;
+import dev.nyala.schema.Schema;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Function;
+
+/**
+ * Writes the live rows of some of a tablet's row sets anew, in key order. If too many overlap to be
+ * open at once, it takes more than one pass.
+ */
+record Merge(
+    TabletWriter.Destination destination,
+    Schema schema,
+    TabletId tablet,
+    Slot slot,
+    List<RowSet> inputs)
+    implements Task<Rewritten> {
+  /** What an open column holds: a decoded page, a dictionary and a batch. */
+  private static final long OPEN_COLUMN_BYTES = 128 << 10;
+
+  private static final int MIN_FAN_IN = 5;
+
+  @Override
+  public Rewritten call() {
+    return call(Runtime.getRuntime().maxMemory() / 16);
+  }
+
+  Rewritten call(long budgetBytes) {
+    try (TabletWriter writer = new TabletWriter(destination, slot)) {
+      List<RowSet> rowSets = inputs;
+      List<List<RowSet>> groups;
+      do {
+        groups = groups(rowSets, budgetBytes);
+        rowSets = groups.stream().flatMap(group -> merge(group, writer).stream()).toList();
+      } while (groups.size() > 1);
+      return new Rewritten(rowSets, writer.finish());
+    }
+  }
+
+  @Override
+  public List<String> preferredHosts() {
+    return Tablet.hostsOf(inputs);
+  }
+
+  private List<RowSet> merge(List<RowSet> group, TabletWriter writer) {
+    List<Column> columns = Columns.union(schema.columns(), List.of(HiddenColumns.VERSION));
+    try (BatchReader rows = MergedRows.live(destination.files(), group, columns, schema)) {
+      TabletWriter.Rows output = writer.rows(columns, schema.keyIds());
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        output.write(batch);
+      }
+      return output.finish();
+    }
+  }
+
+  private List<List<RowSet>> groups(List<RowSet> rowSets, long budgetBytes) {
+    List<List<RowSet>> groups = new ArrayList<>();
+    int chains = 0;
+    long bytes = 0;
+    for (List<RowSet> chain : chains(rowSets)) {
+      long largest = chain.stream().mapToLong(RowSet::bytes).max().orElseThrow();
+      long open = Math.min(OPEN_COLUMN_BYTES * schema.columns().size(), 16 * largest);
+      if (groups.isEmpty() || (chains >= MIN_FAN_IN && bytes + open > budgetBytes)) {
+        groups.add(new ArrayList<>());
+        chains = 0;
+        bytes = 0;
+      }
+      groups.get(groups.size() - 1).addAll(chain);
+      chains++;
+      bytes += open;
+    }
+    return groups;
+  }
+
+  /** Row sets that follow each other in key order, of which only one is open at a time. */
+  private static Collection<List<RowSet>> chains(List<RowSet> rowSets) {
+    Function<List<RowSet>, Bytes> end = chain -> chain.get(chain.size() - 1).maxKey();
+    Queue<List<RowSet>> chains = new PriorityQueue<>(Comparator.comparing(end));
+    for (RowSet rowSet : rowSets.stream().sorted(Comparator.comparing(RowSet::minKey)).toList()) {
+      boolean follows =
+          !chains.isEmpty() && end.apply(chains.element()).compareTo(rowSet.minKey()) < 0;
+      List<RowSet> chain = follows ? chains.remove() : new ArrayList<>();
+      chain.add(rowSet);
+      chains.add(chain);
+    }
+    return chains;
+  }
+}
