@@ -1,35 +1,34 @@
 package dev.nyala.benchmarks;
 
 import dev.nyala.client.Batches;
-import java.time.Clock;
-import dev.nyala.schema.ColumnType;
-import org.apache.hadoop.conf.Configuration;
-import java.util.function.Consumer;
+import dev.nyala.client.Mutation;
+import dev.nyala.client.RowBatch;
+import dev.nyala.client.Store;
+import dev.nyala.client.Table;
 import dev.nyala.filter.Filter;
+import dev.nyala.internal.store.Warehouse;
+import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.table.TableLog;
+import dev.nyala.schema.ColumnType;
+import dev.nyala.schema.RangeSpec;
+import dev.nyala.schema.TableSpec;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import dev.nyala.client.Mutation;
-import java.nio.file.Path;
-import dev.nyala.schema.RangeSpec;
-import dev.nyala.client.RowBatch;
 import java.util.SplittableRandom;
-import dev.nyala.client.Store;
-import dev.nyala.internal.table.StoredTable;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.nyala.internal.table.TableLog;
-import dev.nyala.schema.TableSpec;
-import dev.nyala.internal.store.Warehouse;
-
-import dev.nyala.client.Table;
-import dev.nyala.client.Row;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 
 /**
  * Compares Nyala with itself: a young table with an old one, and few tablets with many. Each step
- * alternates between the two tables, and its mean includes the checkpoints and compactions that fall due.
+ * alternates between the two tables, and its mean includes the checkpoints and compactions that
+ * fall due.
  */
 public final class Growth {
   private static final int ROWS = 200_000;
@@ -75,35 +74,58 @@ public final class Growth {
     long start = System.nanoTime();
     Table many = create("many", 20_000 / BUCKETS);
     double seconds = (System.nanoTime() - start) / 1e9;
-    System.out.printf(Locale.ROOT, "Created 20,000 tablets in %.2f s, with %d data files%n", seconds, stored(many).files().list().size());
+    System.out.printf(
+        Locale.ROOT,
+        "Created 20,000 tablets in %.2f s, with %d data files%n",
+        seconds,
+        stored(many).files().list().size());
     load(many);
 
     try (SparkSession spark = Sessions.start(new NyalaEngine(directory, Map.of()), Map.of())) {
       Map<String, Consumer<Table>> steps = new LinkedHashMap<>();
-      steps.put("pruned scan, Java", table -> read(table, Filter.equal("k", random.nextInt(ROWS)), 1));
+      steps.put(
+          "pruned scan, Java", table -> read(table, Filter.equal("k", random.nextInt(ROWS)), 1));
       steps.put("upsert one row, Java", this::upsert);
-      steps.put("pruned query, SQL", table -> spark.sql("SELECT * FROM %s WHERE k = %d".formatted(table.name(), random.nextInt(ROWS))).collectAsList());
-      steps.put("upsert one row, SQL", table -> spark.sql("INSERT INTO %s WITH ('operation' = 'upsert') VALUES (%d, 0, 1)".formatted(table.name(), random.nextInt(ROWS))));
+      steps.put(
+          "pruned query, SQL",
+          table ->
+              spark
+                  .sql(
+                      "SELECT * FROM %s WHERE k = %d".formatted(table.name(), random.nextInt(ROWS)))
+                  .collectAsList());
+      steps.put(
+          "upsert one row, SQL",
+          table ->
+              spark.sql(
+                  "INSERT INTO %s WITH ('operation' = 'upsert') VALUES (%d, 0, 1)"
+                      .formatted(table.name(), random.nextInt(ROWS))));
       measure(steps, few, many);
       print("| step, ms | 20 tablets | 20,000, all with rows | ratio |", measure(steps, few, many));
     }
   }
 
   private Table create(String name, int ranges) {
-    TableSpec.Builder spec = TableSpec.builder().primaryKey("k", "n").rangeColumns("k").hash(BUCKETS, "k");
+    TableSpec.Builder spec =
+        TableSpec.builder().primaryKey("k", "n").rangeColumns("k").hash(BUCKETS, "k");
     Stream.of("k", "n", "v").forEach(column -> spec.column(column, ColumnType.Scalar.BIGINT));
     int width = ROWS / ranges;
-    IntStream.range(0, ranges).forEach(range -> spec.range(RangeSpec.between(range * width, (range + 1) * width)));
+    IntStream.range(0, ranges)
+        .forEach(range -> spec.range(RangeSpec.between(range * width, (range + 1) * width)));
     return store.createTable(Sessions.NAMESPACE + "." + name, spec.build());
   }
 
   private static Table load(Table table) {
-    table.write(() -> IntStream.range(0, ROWS).mapToObj(k -> Mutation.insert(Map.of("k", k, "n", 0, "v", 31L * k % 1009))).iterator());
+    table.write(
+        () ->
+            IntStream.range(0, ROWS)
+                .mapToObj(k -> Mutation.insert(Map.of("k", k, "n", 0, "v", 31L * k % 1009)))
+                .iterator());
     return table;
   }
 
   private void upsert(Table table) {
-    table.write(Mutation.upsert(Map.of("k", random.nextInt(ROWS), "n", 0, "v", random.nextInt(1009))));
+    table.write(
+        Mutation.upsert(Map.of("k", random.nextInt(ROWS), "n", 0, "v", random.nextInt(1009))));
   }
 
   private static void read(Table table, Filter filter, int expectedRows) {
@@ -114,7 +136,8 @@ public final class Growth {
       }
     }
     if (rows != expectedRows) {
-      throw new IllegalStateException("Read %d rows of %s, not %d".formatted(rows, table.name(), expectedRows));
+      throw new IllegalStateException(
+          "Read %d rows of %s, not %d".formatted(rows, table.name(), expectedRows));
     }
   }
 
@@ -127,11 +150,15 @@ public final class Growth {
   }
 
   private int mostFiles(Table table) {
-    return stored(table).latest().tablets().stream().mapToInt(tablet -> tablet.rowSets().size()).max().orElseThrow();
+    return stored(table).latest().tablets().stream()
+        .mapToInt(tablet -> tablet.rowSets().size())
+        .max()
+        .orElseThrow();
   }
 
   /** Each step's mean milliseconds on the two tables. */
-  private static Map<String, double[]> measure(Map<String, Consumer<Table>> steps, Table... tables) {
+  private static Map<String, double[]> measure(
+      Map<String, Consumer<Table>> steps, Table... tables) {
     Map<String, double[]> millis = new LinkedHashMap<>();
     for (int sample = 0; sample < SAMPLES; sample++) {
       for (Map.Entry<String, Consumer<Table>> step : steps.entrySet()) {
@@ -139,7 +166,8 @@ public final class Growth {
           int which = (turn + sample) % tables.length;
           long start = System.nanoTime();
           step.getValue().accept(tables[which]);
-          millis.computeIfAbsent(step.getKey(), first -> new double[tables.length])[which] += (System.nanoTime() - start) / 1e6 / SAMPLES;
+          millis.computeIfAbsent(step.getKey(), first -> new double[tables.length])[which] +=
+              (System.nanoTime() - start) / 1e6 / SAMPLES;
         }
       }
     }
@@ -148,6 +176,14 @@ public final class Growth {
 
   private static void print(String header, Map<String, double[]> millis) {
     System.out.println(header + "\n| --- | --- | --- | --- |");
-    millis.forEach((step, pair) -> System.out.printf(Locale.ROOT, "| %s | %.2f | %.2f | %.2f |%n", step, pair[0], pair[1], pair[1] / pair[0]));
+    millis.forEach(
+        (step, pair) ->
+            System.out.printf(
+                Locale.ROOT,
+                "| %s | %.2f | %.2f | %.2f |%n",
+                step,
+                pair[0],
+                pair[1],
+                pair[1] / pair[0]));
   }
 }
