@@ -123,9 +123,12 @@ final class SlotBuffer {
     for (int i = 1; i < rows && distinct; i++) {
       distinct = keys.compare(order[i - 1], keys, order[i]) != 0;
     }
-    return new Sorted(gather(order), rows, keys.get(order[0]), keys.get(order[rows - 1]), distinct);
+    Bytes minKey = keys.get(order[0]);
+    Bytes maxKey = keys.get(order[rows - 1]);
+    return new Sorted(gather(order), rows, minKey, maxKey, distinct);
   }
 
+  /** Overwrites the order with each row's place in its chunk. */
   private Iterator<Batch> gather(int[] order) {
     int[] chunkOfRow = new int[rows];
     int[] starts = new int[chunks.size() + 1];
