@@ -3,6 +3,7 @@ package dev.nyala.internal.io;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -183,7 +184,7 @@ record LocalFileStore(String root) implements FileStore {
     }
   }
 
-  /** Follows no symbolic link, and tolerates another process that deletes the same files. */
+  /** Follows no symbolic link, and tolerates another process that adds or deletes files. */
   private static void deleteTree(Path path) throws IOException {
     if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
       try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
@@ -194,7 +195,11 @@ record LocalFileStore(String root) implements FileStore {
         return;
       }
     }
-    Files.deleteIfExists(path);
+    try {
+      Files.deleteIfExists(path);
+    } catch (DirectoryNotEmptyException refilled) {
+      deleteTree(path);
+    }
   }
 
   @Override

@@ -210,9 +210,16 @@ public final class Log<S> {
             "checkpoint",
             Map.of());
     byte[] file = codec.encode(new LogEntry(info, head.lineage(), model.checkpoint(head.state())));
-    directory
-        .store()
-        .createIfAbsent(LogDirectory.path(head.version(), LogDirectory.CHECKPOINT), file);
+    try {
+      directory
+          .store()
+          .createIfAbsent(LogDirectory.path(head.version(), LogDirectory.CHECKPOINT), file);
+    } catch (NyalaException e) {
+      // A later truncation may have deleted its directory, and has kept whatever is still wanted.
+      if (head.version() >= directory.outline().floor()) {
+        throw e;
+      }
+    }
   }
 
   /** Deletes the versions below a floor, except the kept ones. The latest always stays. */

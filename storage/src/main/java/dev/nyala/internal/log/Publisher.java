@@ -1,6 +1,7 @@
 package dev.nyala.internal.log;
 
 import dev.nyala.error.CommitInDoubtException;
+import dev.nyala.error.NyalaException;
 import dev.nyala.internal.io.NotWrittenException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,21 @@ record Publisher<S>(LogDirectory directory, LogReader<S> reader) {
     if (!reader.isStillInLog(base)) {
       return false;
     }
-    directory.sealSegmentBefore(commit.version());
+    try {
+      directory.sealSegmentBefore(commit.version());
+      return createAndConfirm(base, commit, file);
+    } catch (CommitInDoubtException e) {
+      throw e;
+    } catch (NyalaException notPublished) {
+      // Truncation may delete the very directory that a stale writer is writing to.
+      if (reader.isStillInLog(base)) {
+        throw notPublished;
+      }
+      return false;
+    }
+  }
+
+  private boolean createAndConfirm(Head<S> base, CommitInfo commit, byte[] file) {
     try {
       // The commit point: at most one writer can create a version.
       return create(commit, file) && (reader.isStillInLog(base) || lookUp(base, commit));

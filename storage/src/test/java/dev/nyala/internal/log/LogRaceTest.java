@@ -145,6 +145,17 @@ class LogRaceTest {
   }
 
   @Test
+  void aWriterWhoseDirectoryIsTruncatedUnderItHasOnlyLostARace() {
+    faults.before(
+        once(Call::publishesCommit),
+        () -> {
+          rivalCommitsAndTruncates(100);
+          throw new NotWrittenException("The temporary file has gone", null);
+        });
+    assertThat(client.commit(Words.add("mine"))).hasSize(103);
+  }
+
+  @Test
   void aFirstCommitIsNotWrittenIntoAHole() {
     store.delete("");
     faults.before(once(Call::publishesCommit), () -> rivalCommitsAndTruncates(3));
