@@ -139,7 +139,12 @@ public final class RowSetWriter {
 
   private void indexKeyRow() {
     if (keyCodec != null) {
-      keyCodec.encode(keyRow, keyIndex.keys());
+      BytesVector keys = keyIndex.keys();
+      keyCodec.encode(keyRow, keys);
+      // Lookups would miss keys in a file that is out of order, so none may come into being.
+      if (keys.size() > 1 && keys.compare(keys.size() - 2, keys, keys.size() - 1) > 0) {
+        throw new IllegalArgumentException("Rows must come in key order");
+      }
     }
   }
 

@@ -137,9 +137,10 @@ final class SlotBuffer {
       Arrays.fill(chunkOfRow, starts[chunk], starts[chunk + 1], chunk);
     }
     int[] which = new int[rows];
+    int[] within = new int[rows];
     for (int i = 0; i < rows; i++) {
       which[i] = chunkOfRow[order[i]];
-      order[i] -= starts[which[i]];
+      within[i] = order[i] - starts[which[i]];
     }
     // Long batches, because a column's values stay in the processor's cache while it is gathered.
     int step = (int) Math.max(1, Math.min(rows, MAX_CHUNK_BYTES * rows / bytes()));
@@ -148,7 +149,7 @@ final class SlotBuffer {
         .mapToObj(
             from -> {
               batch.clear();
-              batch.appendMixed(chunks, which, order, from, Math.min(rows, from + step));
+              batch.appendMixed(chunks, which, within, from, Math.min(rows, from + step));
               return batch;
             })
         .iterator();

@@ -37,7 +37,7 @@ class LargeWriteTest extends TableFixture {
   private static final String PADDING = "x".repeat(200);
 
   @ParameterizedTest(name = "seed {0}")
-  @ValueSource(longs = {1, 2, 3})
+  @ValueSource(longs = {1, 2, 3, 4, 5, 6})
   void overlappingTasksInAnyOrderGiveTheLastValueOfEachKey(long seed) {
     Random random = new Random(seed);
     create(
@@ -48,6 +48,8 @@ class LargeWriteTest extends TableFixture {
     TreeMap<Integer, List<Object>> expected = new TreeMap<>();
     for (int round = 0; round < 4; round++) {
       boolean partial = random.nextBoolean();
+      // Short rows are spilled, and long ones get files of their own.
+      String padding = random.nextBoolean() ? "-" : PADDING;
       Write write =
           write(Operation.UPSERT)
               .columns(partial ? List.of("k", "v") : List.of("k", "v", "w"))
@@ -59,7 +61,7 @@ class LargeWriteTest extends TableFixture {
           List<Object> whole =
               List.of(
                   k,
-                  round + PADDING + rows.size(),
+                  round + padding + rows.size(),
                   partial ? expected.getOrDefault(k, List.of(0, 0, 7)).get(2) : round);
           expected.put(k, whole);
           rows.add(whole);
@@ -74,20 +76,34 @@ class LargeWriteTest extends TableFixture {
     assertThat(contents().equals(List.copyOf(expected.values()))).isTrue();
   }
 
-  /** Sorted, shuffled, with repeats, or sorted twice over. */
+  /** Sorted, shuffled, with repeats, sorted twice over, or in sorted stretches. */
   private static List<Integer> keys(Random random) {
     int start = random.nextInt(60_000);
     List<Integer> keys =
         IntStream.range(start, start + 30_000)
             .boxed()
             .collect(Collectors.toCollection(ArrayList::new));
-    switch (random.nextInt(4)) {
+    switch (random.nextInt(5)) {
+      case 3 -> Collections.rotate(keys, random.nextInt(keys.size()));
       case 0 -> Collections.shuffle(keys, random);
       case 1 -> keys.replaceAll(k -> start + random.nextInt(20_000));
       case 2 -> keys.addAll(List.copyOf(keys));
       default -> {}
     }
     return keys;
+  }
+
+  @Test
+  void aLongShuffledRunKnowsItsLowestAndHighestKey() {
+    create(KV);
+    List<List<Object>> shuffled = new ArrayList<>(rows(0, 30_000, "a"));
+    Collections.shuffle(shuffled, new Random(1));
+
+    Run run = TestTables.stage(write(Operation.INSERT).begin(), 0, shuffled).runs.get(0);
+
+    KeyCodec codec = new KeyCodec(table.schema().keyColumns());
+    assertThat(List.of(codec.decode(run.minKey()), codec.decode(run.maxKey())))
+        .containsExactly(List.of(0), List.of(29_999));
   }
 
   @Test
