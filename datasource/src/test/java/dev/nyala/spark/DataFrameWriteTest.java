@@ -8,12 +8,16 @@ import dev.nyala.spark.session.SparkTaskRunner;
 import dev.nyala.spark.write.WriteReport;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.util.TaskCompletionListener;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -252,12 +256,12 @@ class DataFrameWriteTest extends ConnectorTest {
 
   @Test
   void aTaskThatFailsAfterItsFileIsClosedLeavesNoDuplicates() {
-    org.apache.spark.sql.api.java.UDF1<Long, Long> failAtEndOfFirstAttempt =
+    UDF1<Long, Long> failAtEndOfFirstAttempt =
         id -> {
           if (TaskContext.get().attemptNumber() == 0 && id % 500 == 0) {
             TaskContext.get()
                 .addTaskCompletionListener(
-                    (org.apache.spark.util.TaskCompletionListener)
+                    (TaskCompletionListener)
                         task -> {
                           throw new IllegalStateException("lost");
                         });
@@ -274,6 +278,42 @@ class DataFrameWriteTest extends ConnectorTest {
     assertThat(stored("t").files().list().size())
         .as("files, with the first attempts'")
         .isGreaterThan(stored("t").latest().tablets().iterator().next().rowSets().size());
+  }
+
+  @Test
+  void jobsThatCreateOneTableAtOnceAllAppend() {
+    List<CompletableFuture<Void>> jobs =
+        IntStream.range(0, 4)
+            .mapToObj(k -> write(values("k", "(" + k + ")")).option("primary_key", "k"))
+            .map(
+                writer ->
+                    CompletableFuture.runAsync(writer::save, work -> new Thread(work).start()))
+            .toList();
+    jobs.forEach(CompletableFuture::join);
+
+    assertThat(table()).containsExactly("0", "1", "2", "3");
+  }
+
+  @Test
+  void textKeysAndOperationsComeStraightFromParquetsDictionaries() {
+    String parquet = directory.resolve("parquet").toString();
+    spark
+        .range(0, 9000, 1, 1)
+        .selectExpr(
+            "IF(id < 8990, 'u', 'd') AS op",
+            "concat('key', id % 50) AS k",
+            "nullif(string(id % 7), '3') AS v")
+        .write()
+        .parquet(parquet);
+
+    write(spark.read().parquet(parquet).select("v", "op", "k"))
+        .option("operationColumn", "op")
+        .option("primary_key", "k")
+        .option("partition_by_hash_buckets", 3)
+        .save();
+
+    assertThat(table())
+        .isEqualTo(rows("SELECT nullif(id % 7, 3), concat('key', id % 50) FROM range(8950, 8990)"));
   }
 
   @Test

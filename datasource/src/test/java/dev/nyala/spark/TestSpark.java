@@ -3,6 +3,7 @@ package dev.nyala.spark;
 import dev.nyala.spark.read.ScanRules;
 import java.nio.file.Path;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
 
 /** The one Spark of a test JVM. Its catalog {@code nyala} has a store in a temporary directory. */
 public final class TestSpark {
@@ -15,7 +16,7 @@ public final class TestSpark {
   }
 
   private static SparkSession start() {
-    Path directory = Path.of(org.apache.spark.util.Utils.createTempDir().getPath());
+    Path directory = Path.of(Utils.createTempDir().getPath());
     return SparkSession.builder()
         // A task gets a second attempt, as it would on a cluster.
         .master("local[2,2]")

@@ -11,6 +11,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.spark.sql.errors.QueryExecutionErrors;
 import org.apache.spark.sql.types.Decimal;
 import org.jspecify.annotations.Nullable;
 
@@ -202,13 +203,10 @@ final class Evaluator {
    */
   private static RuntimeException overflow(BigInteger unscaled, ColumnType type) {
     if (type instanceof ColumnType.Decimal decimal) {
-      return org.apache.spark.sql.errors.QueryExecutionErrors.cannotChangeDecimalPrecisionError(
-          Decimal.apply(new BigDecimal(unscaled, decimal.scale())),
-          decimal.precision(),
-          decimal.scale(),
-          null);
+      Decimal.apply(new BigDecimal(unscaled, decimal.scale()))
+          .toPrecision(decimal.precision(), decimal.scale(), Decimal.ROUND_HALF_UP(), false, null);
     }
-    return org.apache.spark.sql.errors.QueryExecutionErrors.arithmeticOverflowError(
+    return QueryExecutionErrors.arithmeticOverflowError(
         unscaled + " does not fit " + type, "", null);
   }
 }

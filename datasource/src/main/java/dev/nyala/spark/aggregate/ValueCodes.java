@@ -8,6 +8,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each distinct value of a column a distinct long. Nulls get zero. */
@@ -104,8 +105,7 @@ final class ValueCodes {
   private int slotOf(BytesVector values, int row) {
     long start = (long) Platform.BYTE_ARRAY_OFFSET + values.start(row);
     int slot =
-        org.apache.spark.unsafe.hash.Murmur3_x86_32.hashUnsafeBytes2(
-                values.data(), start, values.length(row), 0)
+        Murmur3_x86_32.hashUnsafeBytes2(values.data(), start, values.length(row), 0)
             & (slots.length - 1);
     while (slots[slot] != 0 && known.compare(slots[slot] - 1, values, row) != 0) {
       slot = (slot + 1) & (slots.length - 1);

@@ -7,8 +7,10 @@ import dev.nyala.schema.ColumnType;
 import java.util.Objects;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.catalog.ColumnDefaultValue;
@@ -107,7 +109,7 @@ public final class SparkColumns {
             .select(functions.expr(sql).cast(SparkTypes.inRows(column.type())))
             .queryExecution()
             .analyzed();
-    if (plan.containsPattern(org.apache.spark.sql.catalyst.trees.TreePattern.CURRENT_LIKE())) {
+    if (plan.containsPattern(TreePattern.CURRENT_LIKE())) {
       throw new InvalidInputException(
           "The default of column '%s' is %s, which is not a constant. Use a constant, or give the value in each write."
               .formatted(column.name(), sql));
@@ -115,9 +117,7 @@ public final class SparkColumns {
     Project optimized =
         (Project)
             spark.sessionState().executePlan(plan, CommandExecutionMode.SKIP()).optimizedPlan();
-    Object value =
-        ((org.apache.spark.sql.catalyst.expressions.Expression) optimized.projectList().head())
-            .eval(InternalRow.empty());
+    Object value = ((Expression) optimized.projectList().head()).eval(InternalRow.empty());
     return SparkValues.fromSpark(column.type(), value);
   }
 }

@@ -13,6 +13,7 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarArray;
@@ -35,7 +36,12 @@ abstract class VectorView extends ColumnVector {
     if (vector instanceof LongVector longs) {
       return new OfLongs(longs, type);
     } else if (vector instanceof BytesVector bytes) {
-      return new OfBytes(bytes, type);
+      BytesVector dictionary = bytes.dictionary();
+      return dictionary != null
+              && dictionary.size() < bytes.size() / 8
+              && type instanceof StringType
+          ? new OfFewTexts(bytes, dictionary, type)
+          : new OfBytes(bytes, type);
     } else if (vector instanceof ListVector list) {
       return new OfLists(list, type);
     }
@@ -192,6 +198,32 @@ abstract class VectorView extends ColumnVector {
       return WideDecimals.isShort(bytes, row)
           ? Decimal.createUnsafe(WideDecimals.low(bytes, row), precision, scale)
           : Decimal.apply(new BigDecimal(WideDecimals.get(bytes, row), scale), precision, scale);
+    }
+  }
+
+  /** Text whose rows share the objects of their few distinct values. */
+  private static final class OfFewTexts extends VectorView {
+    private final @Nullable UTF8String[] texts;
+    private final int[] entries;
+
+    OfFewTexts(BytesVector bytes, BytesVector dictionary, DataType type) {
+      super(bytes, type);
+      this.entries = bytes.codes();
+      this.texts =
+          IntStream.range(0, dictionary.size())
+              .mapToObj(new OfBytes(dictionary, type)::getUTF8String)
+              .toArray(UTF8String[]::new);
+    }
+
+    @Override
+    public @Nullable UTF8String getUTF8String(int row) {
+      return isNullAt(row) ? null : texts[entries[row]];
+    }
+
+    @Override
+    public byte @Nullable [] getBinary(int row) {
+      UTF8String text = getUTF8String(row);
+      return text == null ? null : text.getBytes();
     }
   }
 

@@ -8,6 +8,7 @@ import dev.nyala.spark.session.Options;
 import dev.nyala.spark.stream.TableStream;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Scan;
@@ -16,8 +17,7 @@ import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.types.StructType;
 
 /** The net changes of a table, up to the source's version. */
-public final class ChangesScan
-    implements SupportsPushDownRequiredColumns, Scan, org.apache.spark.sql.connector.read.Batch {
+public final class ChangesScan implements SupportsPushDownRequiredColumns, Scan, Batch {
   private final ScanSource source;
   private final Options options;
   private List<String> names;
@@ -56,7 +56,7 @@ public final class ChangesScan
   }
 
   @Override
-  public org.apache.spark.sql.connector.read.Batch toBatch() {
+  public Batch toBatch() {
     return this;
   }
 

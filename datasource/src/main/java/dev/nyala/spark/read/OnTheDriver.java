@@ -1,17 +1,18 @@
 package dev.nyala.spark.read;
 
-import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import scala.Option;
+import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
@@ -19,20 +20,23 @@ import scala.jdk.javaapi.CollectionConverters;
  * little as a renamed column.
  */
 final class OnTheDriver extends SparkStrategy {
+  private final SparkSession spark;
+
+  OnTheDriver(SparkSession spark) {
+    this.spark = spark;
+  }
+
   @Override
-  public scala.collection.immutable.Seq<SparkPlan> apply(LogicalPlan plan) {
-    List<SparkPlan> plans = new ArrayList<>();
-    if (isRowByRow(plan)
-        && readsOnTheDriver(plan)
-        && evaluated(plan) instanceof LocalRelation result) {
-      plans.add(new LocalTableScanExec(result.output(), result.data(), Option.empty()));
-    }
-    return CollectionConverters.asScala(plans).toSeq();
+  public Seq<SparkPlan> apply(LogicalPlan plan) {
+    return isRowByRow(plan)
+            && readsOnTheDriver(plan)
+            && evaluated(plan) instanceof LocalRelation result
+        ? spark.sessionState().planner().BasicOperators().apply(result)
+        : CollectionConverters.asScala(List.<SparkPlan>of()).toSeq();
   }
 
   private static boolean isRowByRow(LogicalPlan plan) {
-    return plan instanceof Project
-        || plan instanceof org.apache.spark.sql.catalyst.plans.logical.Filter;
+    return plan instanceof Project || plan instanceof Filter;
   }
 
   private static boolean readsOnTheDriver(LogicalPlan plan) {

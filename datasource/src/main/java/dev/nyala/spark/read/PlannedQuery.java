@@ -9,6 +9,8 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import scala.Option;
 
 /** What the scans of one query share while Spark plans it. */
@@ -43,10 +45,10 @@ public final class PlannedQuery {
   }
 
   /** An optimiser rule that changes nothing, and tells the scans whether they may be joined. */
-  static final class NoteJoins extends org.apache.spark.sql.catalyst.rules.Rule<LogicalPlan> {
+  static final class NoteJoins extends Rule<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-      if (plan.containsPattern(org.apache.spark.sql.catalyst.trees.TreePattern.JOIN())) {
+      if (plan.containsPattern(TreePattern.JOIN())) {
         current().hasJoin = true;
       }
       return plan;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
+import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.Statistics;
@@ -17,8 +18,7 @@ import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.jspecify.annotations.Nullable;
 
 /** A scan that tasks run, a tablet each. Equal scans let Spark reuse what it computed from one. */
-abstract class PlannedScan
-    implements Scan, org.apache.spark.sql.connector.read.Batch, SupportsReportStatistics {
+abstract class PlannedScan implements Scan, Batch, SupportsReportStatistics {
   final ScanSource source;
   final ScanRequest request;
 
@@ -32,7 +32,7 @@ abstract class PlannedScan
   }
 
   @Override
-  public final org.apache.spark.sql.connector.read.Batch toBatch() {
+  public final Batch toBatch() {
     TableDefinition definition = source.snapshot().definition();
     List<Column> columns =
         definition.rangeColumnIds().isEmpty()

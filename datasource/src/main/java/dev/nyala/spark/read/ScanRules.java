@@ -1,6 +1,7 @@
 package dev.nyala.spark.read;
 
 import org.apache.spark.sql.SparkSessionExtensions;
+import scala.runtime.BoxedUnit;
 
 /**
  * The rules that make scans faster where the extension is configured. Results are the same without.
@@ -8,9 +9,9 @@ import org.apache.spark.sql.SparkSessionExtensions;
 public final class ScanRules {
   private ScanRules() {}
 
-  public static scala.runtime.BoxedUnit inject(SparkSessionExtensions extensions) {
+  public static BoxedUnit inject(SparkSessionExtensions extensions) {
     extensions.injectPreCBORule(session -> new PlannedQuery.NoteJoins());
-    extensions.injectPlannerStrategy(session -> new OnTheDriver());
-    return scala.runtime.BoxedUnit.UNIT;
+    extensions.injectPlannerStrategy(OnTheDriver::new);
+    return BoxedUnit.UNIT;
   }
 }

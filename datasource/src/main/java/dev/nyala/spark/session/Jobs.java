@@ -4,11 +4,15 @@ import dev.nyala.error.NyalaException;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
 import scala.reflect.ClassTag;
+import scala.runtime.AbstractFunction2;
+import scala.runtime.BoxedUnit;
 
 /** Runs Spark jobs that have a name, and whose failures read as storage's own. */
 public final class Jobs {
@@ -40,7 +44,7 @@ public final class Jobs {
           new InTask<>(work),
           (Object partition, R result) -> {
             results.accept((Integer) partition, result);
-            return scala.runtime.BoxedUnit.UNIT;
+            return BoxedUnit.UNIT;
           },
           anyClass());
     } catch (Exception failure) {
@@ -60,7 +64,7 @@ public final class Jobs {
   }
 
   private static final class InTask<T, R>
-      extends scala.runtime.AbstractFunction2<TaskContext, scala.collection.Iterator<T>, R>
+      extends AbstractFunction2<TaskContext, scala.collection.Iterator<T>, R>
       implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -86,12 +90,11 @@ public final class Jobs {
     private final byte[] bytes;
 
     public Packed(T value) {
-      this.bytes = org.apache.commons.lang3.SerializationUtils.serialize(value);
+      this.bytes = SerializationUtils.serialize(value);
     }
 
     public T value() {
-      return org.apache.spark.util.Utils.deserialize(
-          bytes, Objects.requireNonNull(Packed.class.getClassLoader()));
+      return Utils.deserialize(bytes, Objects.requireNonNull(Packed.class.getClassLoader()));
     }
   }
 }

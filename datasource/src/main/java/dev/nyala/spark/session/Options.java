@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
@@ -114,8 +115,7 @@ public final class Options {
   /** A positive number of bytes, which may have a unit. */
   public Optional<Long> size(String name) {
     String expected = "a positive size such as 134217728 or 128m";
-    Optional<Long> bytes =
-        parsed(name, org.apache.spark.network.util.JavaUtils::byteStringAsBytes, expected);
+    Optional<Long> bytes = parsed(name, JavaUtils::byteStringAsBytes, expected);
     if (bytes.isPresent() && bytes.get() == 0) {
       throw invalid(name, expected);
     }

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
+import scala.Tuple2;
+import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Runs storage's tasks on Spark's executors, near their files, as one job for each call. */
@@ -18,11 +20,10 @@ public record SparkTaskRunner(SparkSession spark) implements TaskRunner {
     if (tasks.isEmpty()) {
       return List.of();
     }
-    List<scala.Tuple2<Jobs.Packed<Task<R>>, scala.collection.immutable.Seq<String>>> placed =
-        new ArrayList<>();
+    List<Tuple2<Jobs.Packed<Task<R>>, Seq<String>>> placed = new ArrayList<>();
     for (Task<R> task : tasks) {
       placed.add(
-          new scala.Tuple2<>(
+          new Tuple2<>(
               new Jobs.Packed<>(task),
               CollectionConverters.asScala(task.preferredHosts()).toSeq()));
     }

@@ -1,5 +1,6 @@
 package dev.nyala.spark.table;
 
+import dev.nyala.error.NoSuchTableException;
 import dev.nyala.internal.store.Warehouse;
 import dev.nyala.schema.TableName;
 import dev.nyala.spark.write.NyalaWriteBuilder;
@@ -35,8 +36,8 @@ public final class AbsentTable implements SupportsRead, SupportsWrite {
     if (!TableSpecs.namesKey(options)) {
       try {
         warehouse.table(name);
-      } catch (dev.nyala.error.NoSuchTableException missing) {
-        throw new dev.nyala.error.NoSuchTableException(
+      } catch (NoSuchTableException missing) {
+        throw new NoSuchTableException(
             missing.getMessage() + " To have this write create it, give the option primary_key.");
       }
     }

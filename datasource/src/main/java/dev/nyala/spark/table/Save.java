@@ -27,6 +27,7 @@ import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** What {@code DataFrameWriter.save} does in each mode. */
@@ -117,9 +118,7 @@ public final class Save {
     return options.text(PARTITION_COLUMNS).stream()
         .flatMap(
             json ->
-                CollectionConverters.asJava(
-                    org.apache.spark.sql.execution.datasources.DataSourceUtils
-                        .decodePartitioningColumns(json))
+                CollectionConverters.asJava(DataSourceUtils.decodePartitioningColumns(json))
                     .stream())
         .map(column -> Expressions.identity(QuotingUtils.quoteIdentifier(column)))
         .toArray(Transform[]::new);

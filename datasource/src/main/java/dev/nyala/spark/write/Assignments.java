@@ -4,6 +4,7 @@ import dev.nyala.internal.vector.Vector;
 import dev.nyala.schema.ColumnType;
 import dev.nyala.spark.convert.SparkTypes;
 import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -30,7 +31,7 @@ final class Assignments {
                               twin.name().equalsIgnoreCase(field.name())
                                   && isSafe(field.dataType(), twin.dataType())));
     }
-    return org.apache.spark.sql.catalyst.expressions.Cast.canANSIStoreAssign(from, to);
+    return Cast.canANSIStoreAssign(from, to);
   }
 
   /** Whether the values go into the column's vector as they are. */

@@ -8,6 +8,7 @@ import dev.nyala.spark.ConnectorTest;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,7 +93,10 @@ class JoinTest extends ConnectorTest {
     Dataset<Row> selfJoin = spark.sql("SELECT x.k FROM a x JOIN a y ON x.k = y.k");
 
     assertThat(
-            spark.table("a").queryExecution().optimizedPlan().stats().rowCount().get().longValue())
+            ((SupportsReportStatistics) scans(spark.table("a")).get(0).scan())
+                .estimateStatistics()
+                .numRows()
+                .orElseThrow())
         .isEqualTo(999);
     assertThat(rows(selfJoin)).hasSize(999);
     assertThat(plan(selfJoin)).contains("ReusedExchange");

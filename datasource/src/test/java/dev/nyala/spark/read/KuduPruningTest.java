@@ -17,16 +17,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Kudu's own cases, through SQL: the same rows from no more tablets. */
 class KuduPruningTest extends ConnectorTest {
-  static Stream<org.junit.jupiter.api.Named<JsonNode>> tables() {
+  static Stream<Named<JsonNode>> tables() {
     return KuduGolden.tables().stream()
-        .map(
-            golden ->
-                org.junit.jupiter.api.Named.of(golden.get("table").get("name").asText(), golden));
+        .map(golden -> Named.of(golden.get("table").get("name").asText(), golden));
   }
 
   @ParameterizedTest
