@@ -43,7 +43,7 @@ final class RandomChanges {
   RandomChanges(Site site, Random random) {
     this.site = site;
     this.random = random;
-    site.create(name, spec());
+    site.create(name, random.nextInt(3) == 0 ? spec().property("range_every", "" + WIDTH) : spec());
     this.kinds =
         List.of(
             this::upsert,
@@ -103,7 +103,10 @@ final class RandomChanges {
         .ints(1 + random.nextInt(30), 0, KEYS)
         .distinct()
         .boxed()
-        .filter(key -> snapshot.layout().covering(codec.encode(List.of(key))).isPresent())
+        .filter(
+            key ->
+                snapshot.definition().autoRanges().isPresent()
+                    || snapshot.layout().covering(codec.encode(List.of(key))).isPresent())
         .toList();
   }
 

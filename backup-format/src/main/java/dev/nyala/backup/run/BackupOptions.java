@@ -1,6 +1,7 @@
 package dev.nyala.backup.run;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -51,6 +52,11 @@ public final class BackupOptions extends RunOptions<BackupOptions> {
 
   /** Each table is a name or a glob. */
   public BackupOptions(String store, String rootPath, String... tables) {
+    this(store, rootPath, List.of(tables));
+  }
+
+  /** For callers, such as Python, that cannot pass variable arguments. */
+  public BackupOptions(String store, String rootPath, List<String> tables) {
     super(store, rootPath, tables);
   }
 

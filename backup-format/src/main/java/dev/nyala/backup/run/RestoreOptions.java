@@ -3,6 +3,7 @@ package dev.nyala.backup.run;
 import dev.nyala.backup.format.BackupNames;
 import dev.nyala.schema.TableName;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -85,6 +86,11 @@ public final class RestoreOptions extends RunOptions<RestoreOptions> {
 
   /** Each table is a name or a glob. */
   public RestoreOptions(String store, String rootPath, String... tables) {
+    this(store, rootPath, List.of(tables));
+  }
+
+  /** For callers, such as Python, that cannot pass variable arguments. */
+  public RestoreOptions(String store, String rootPath, List<String> tables) {
     super(store, rootPath, tables);
   }
 

@@ -46,10 +46,10 @@ public abstract sealed class RunOptions<S extends RunOptions<S>>
 
   Consumer<String> notices = LoggerFactory.getLogger(RunOptions.class)::warn;
 
-  RunOptions(String store, String rootPath, String... tables) {
+  RunOptions(String store, String rootPath, List<String> tables) {
     this.store = store;
     this.rootPath = rootPath;
-    this.tables = List.of(tables);
+    this.tables = List.copyOf(tables);
   }
 
   abstract S self();
