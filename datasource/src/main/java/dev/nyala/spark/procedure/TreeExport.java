@@ -10,6 +10,8 @@ import dev.nyala.internal.vector.Values;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.ColumnType;
 import dev.nyala.schema.RangeBound;
+import dev.nyala.spark.read.ReadOptions;
+import dev.nyala.spark.read.ScanSource;
 import dev.nyala.spark.session.Stores;
 import dev.nyala.spark.sql.Target;
 import java.io.IOException;
@@ -109,10 +111,17 @@ final class TreeExport {
 
   private void write(Path staging, List<String> levels) {
     Snapshot snapshot = window.snapshot();
+    Dataset<Row> table =
+        spark.read().option(ReadOptions.VERSION_AS_OF, snapshot.version()).table(target.sql());
+    // A tablet's name begins with the id of its range.
     Dataset<Row> rows =
-        spark.sql(
-            "SELECT *, CAST(substring_index(_tablet, '-', 1) AS BIGINT) AS %s FROM %s VERSION AS OF %s WHERE %s"
-                .formatted(RANGE_ID, target.sql(), snapshot.version(), pruningCondition()));
+        table
+            .withColumn(
+                RANGE_ID,
+                functions
+                    .substring_index(table.metadataColumn(ScanSource.TABLET.name()), "-", 1)
+                    .cast("bigint"))
+            .where(pruningCondition());
     Stream<String> named = levels.stream().map(name -> snapshot.schema().column(name).name());
     rows.where(
             functions.col(RANGE_ID).isin(window.ranges().stream().map(Layout.Entry::id).toArray()))

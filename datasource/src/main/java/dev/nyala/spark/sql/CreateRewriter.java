@@ -5,7 +5,6 @@ import dev.nyala.spark.sql.grammar.NyalaSqlParser;
 import dev.nyala.spark.sql.grammar.NyalaSqlParser.ColumnDefinitionContext;
 import dev.nyala.spark.sql.grammar.NyalaSqlParser.CreateLikeContext;
 import dev.nyala.spark.sql.grammar.NyalaSqlParser.CreateTableContext;
-import dev.nyala.spark.sql.grammar.NyalaSqlParser.SingleStatementContext;
 import dev.nyala.spark.sql.grammar.NyalaSqlParser.SparkClauseContext;
 import dev.nyala.spark.sql.grammar.NyalaSqlParser.TableClauseContext;
 import java.util.Collections;
@@ -32,9 +31,7 @@ record CreateRewriter(TableResolver tables) {
       return Optional.empty();
     }
     if (SqlText.find(text.outerTokens(), NyalaSqlLexer.LIKE).isPresent()
-        && text.tryParse(text.first(), NyalaSqlParser::singleStatement)
-            .filter(parsed -> parsed.statement() instanceof CreateLikeContext)
-            .isPresent()) {
+        && text.tryStatement().filter(CreateLikeContext.class::isInstance).isPresent()) {
       return table.get().target().map(target -> Statements.call(target, text));
     }
     List<Token> definition = definitionTokens(text);
@@ -57,15 +54,14 @@ record CreateRewriter(TableResolver tables) {
   /** Column attributes alone make a statement Nyala's. */
   Optional<String> afterSparkRefused(SqlText text) {
     Optional<TableResolver.Resolved> table = tableOf(text);
-    Optional<SingleStatementContext> parsed =
-        table.flatMap(found -> text.tryParse(text.first(), NyalaSqlParser::singleStatement));
-    if (parsed.isEmpty() || !(parsed.get().statement() instanceof CreateTableContext create)) {
+    if (table.isEmpty()
+        || !(text.tryStatement().orElse(null) instanceof CreateTableContext create)) {
       return Optional.empty();
     }
     if (says(definitionTokens(text), "PRIMARY KEY")) {
-      table.orElseThrow().requireTarget(WHAT);
+      table.get().requireTarget(WHAT);
     }
-    return table.flatMap(TableResolver.Resolved::target).map(target -> restate(text, create));
+    return table.get().target().map(target -> restate(text, create));
   }
 
   private Optional<TableResolver.Resolved> tableOf(SqlText text) {

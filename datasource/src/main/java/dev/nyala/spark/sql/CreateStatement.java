@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the clauses of a CREATE TABLE that {@link CreateRewriter} carried past Spark. */
@@ -52,16 +53,15 @@ public final class CreateStatement {
         .toList();
   }
 
-  private TableSpec spec(List<Column> ofQuery) {
-    List<Column> declared =
-        columnDefinitions(create).stream()
-            .map(new ColumnClauses(Constants.ofSession())::column)
-            .toList();
-    TableSpec keyed =
-        withKey(TableProperties.toSpec(declared.isEmpty() ? ofQuery : declared, properties));
+  /** Spark's columns begin with the declared ones. Others come from a query or PARTITIONED BY. */
+  private TableSpec spec(List<Column> sparks) {
+    ColumnClauses definitions = new ColumnClauses(Constants.ofSession());
+    List<Column> declared = columnDefinitions(create).stream().map(definitions::column).toList();
+    List<Column> columns =
+        Stream.concat(declared.stream(), sparks.stream().skip(declared.size())).toList();
+    TableSpec spec = withKey(TableProperties.toSpec(columns, properties));
     PartitionClauses clauses =
-        PartitionClauses.inZone(Setting.TIME_ZONE.in(keyed.properties()).orElse(ZoneOffset.UTC));
-    TableSpec spec = keyed;
+        PartitionClauses.inZone(Setting.TIME_ZONE.in(spec.properties()).orElse(ZoneOffset.UTC));
     for (TableClauseContext clause : create.tableClause()) {
       for (PartitionLevelContext level : clause.partitionLevel()) {
         spec =

@@ -74,8 +74,8 @@ record Rewriter(TableResolver tables) {
   }
 
   private Optional<String> ifAboutNyalaTable(SqlText text) {
-    return text.tryParse(text.first(), NyalaSqlParser::singleStatement)
-        .flatMap(parsed -> tableOf(parsed.statement()))
+    return text.tryStatement()
+        .flatMap(Rewriter::tableOf)
         .filter(name -> !tables.isTemporaryView(name))
         .flatMap(name -> tables.resolve(name).target())
         .map(target -> Statements.call(target, text));

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -49,23 +50,12 @@ final class SqlText {
     List<Token> outer = new ArrayList<>();
     int depth = 0;
     for (Token token : allTokens()) {
-      depth -= token.getType() == NyalaSqlLexer.CLOSE ? 1 : 0;
-      if (depth <= 0) {
+      if (depth + Math.min(nesting(token), 0) <= 0) {
         outer.add(token);
       }
-      depth += token.getType() == NyalaSqlLexer.OPEN ? 1 : 0;
-      if (depth > MAX_NESTING && !isQuery()) {
-        throw error(
-            token,
-            "Brackets are nested more than %d deep. Simplify the expression."
-                .formatted(MAX_NESTING));
-      }
+      depth += nesting(token);
     }
     return outer;
-  }
-
-  private boolean isQuery() {
-    return first().getType() == NyalaSqlLexer.WITH || first().getType() == NyalaSqlLexer.EXPLAIN;
   }
 
   /** Every token but spaces and comments. */
@@ -85,7 +75,28 @@ final class SqlText {
 
   /** The whole text as one of Nyala's statements, or an error that gives the position. */
   StatementContext statement() {
+    int depth = 0;
+    for (Token token : allTokens()) {
+      depth += nesting(token);
+      if (depth > MAX_NESTING) {
+        throw error(
+            token,
+            "Brackets are nested more than %d deep. Simplify the expression."
+                .formatted(MAX_NESTING));
+      }
+    }
     return parse(first(), NyalaSqlParser::singleStatement).statement();
+  }
+
+  /** As {@link #statement}, for text that may well be someone else's. */
+  Optional<StatementContext> tryStatement() {
+    return unlessInvalid(this::statement);
+  }
+
+  private static int nesting(Token token) {
+    return token.getType() == NyalaSqlLexer.OPEN
+        ? 1
+        : token.getType() == NyalaSqlLexer.CLOSE ? -1 : 0;
   }
 
   /** Applies a rule of the grammar from a token on. */
@@ -99,8 +110,12 @@ final class SqlText {
 
   /** As {@link #parse}, for text that may well be someone else's. */
   <T> Optional<T> tryParse(Token from, Function<NyalaSqlParser, T> rule) {
+    return unlessInvalid(() -> parse(from, rule));
+  }
+
+  private static <T> Optional<T> unlessInvalid(Supplier<T> parsing) {
     try {
-      return Optional.of(parse(from, rule));
+      return Optional.of(parsing.get());
     } catch (InvalidInputException e) {
       return Optional.empty();
     }

@@ -147,7 +147,7 @@ class CreateTableTest extends SqlTest {
   @Test
   void mixesAKeyWithSparksClauses() {
     run(
-        "CREATE TABLE t (id INT, day DATE, PRIMARY KEY (id, day)) PARTITIONED BY (day, bucket(2, id)) COMMENT 'mixed'");
+        "CREATE TABLE t (id INT, PRIMARY KEY (id, day)) PARTITIONED BY (day DATE) CLUSTERED BY (id) INTO 2 BUCKETS COMMENT 'mixed'");
 
     TableSpec spec = stored("t").latest().shape().toSpec();
     assertThat(spec.hash()).containsExactly(HashSpec.of(2, "id"));

@@ -151,7 +151,8 @@ class TpchTest extends SqlTest {
     }
     List<Row> rows = List.of();
     for (String statement :
-        text.replaceAll("--.*", "").replaceAll("(?i)decimal '([0-9.]+)'", "$1")
+        text.replaceAll("--.*", "")
+            .replaceAll("(?i)decimal '([0-9.]+)'", "$1")
             .replace("REPLACE VIEW", "REPLACE TEMPORARY VIEW")
             .strip()
             .split(";(?!$)", -1)) {
