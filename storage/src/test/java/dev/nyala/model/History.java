@@ -35,6 +35,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,9 @@ final class History {
   private Model model = new Model();
   private int counter;
   private long columnsChangedIn;
+  private final Map<Long, Instant> committed = new HashMap<>();
+  private final Map<String, Long> pins = new HashMap<>();
+  private Instant expiredUpTo = Instant.MIN;
 
   History(long seed, Path directory) {
     this.random = new Random(seed);
@@ -165,12 +169,29 @@ final class History {
   /** Commits that upkeep added after the step show the same rows. */
   private void record() {
     Snapshot latest = stored.latest();
+    expireUpTo(clock.instant().minus(Duration.ofDays(2)));
     for (long version = versions.isEmpty() ? 0 : versions.lastKey() + 1;
         version <= latest.version();
         version++) {
       versions.put(version, model.copy());
+      committed.put(version, clock.instant());
     }
-    versions.keySet().removeIf(version -> !latest.keeps(version));
+    // Only a version that a later one replaced before the end of history may go, unless it is
+    // pinned.
+    for (long version : List.copyOf(versions.keySet())) {
+      if (!latest.keeps(version)) {
+        assertThat(committed.get(version + 1))
+            .as("the end of version %d", version)
+            .isBeforeOrEqualTo(expiredUpTo);
+        assertThat(pins.values()).doesNotContain(version);
+        versions.remove(version);
+      }
+    }
+  }
+
+  private Instant expireUpTo(Instant time) {
+    expiredUpTo = time.isAfter(expiredUpTo) ? time : expiredUpTo;
+    return time;
   }
 
   @FormatMethod
@@ -533,12 +554,17 @@ final class History {
     note("housekeeping %d", choice);
     switch (choice) {
       case 0, 1 -> table.compact();
-      case 2 -> table.expire(clock.instant().minus(Duration.ofHours(random.nextInt(20))));
-      case 3 ->
-          table.pin(
-              "pin" + random.nextInt(2),
-              List.copyOf(versions.keySet()).get(random.nextInt(versions.size())));
-      case 4 -> table.releasePin("pin" + random.nextInt(2));
+      case 2 ->
+          table.expire(expireUpTo(clock.instant().minus(Duration.ofHours(random.nextInt(20)))));
+      case 3 -> {
+        String pin = "pin" + random.nextInt(2);
+        pins.put(pin, List.copyOf(versions.keySet()).get(random.nextInt(versions.size())));
+        table.pin(pin, pins.get(pin));
+      }
+      case 4 -> {
+        String pin = "pin" + random.nextInt(2);
+        assertThat(table.releasePin(pin)).isEqualTo(pins.remove(pin) != null);
+      }
       case 5 -> {
         warehouse.drop(name, false);
         warehouse.undrop(name);

@@ -44,6 +44,11 @@ public final class RangeKeys {
     return Bytes.EMPTY;
   }
 
+  /** Whether the range holds just one value of the range columns. */
+  public boolean isOneValue(Range range) {
+    return next(range.lower().isEmpty() ? first(List.of()) : range.lower()).equals(range.upper());
+  }
+
   public List<Object> values(Bytes key) {
     return codec.decode(key);
   }

@@ -44,8 +44,7 @@ public final class RangeText {
     if (upper.isEmpty()) {
       return lower + " <= VALUES";
     }
-    boolean isOneValue =
-        new RangeKeys(table.rangeColumns()).next(range.lower()).equals(range.upper());
+    boolean isOneValue = new RangeKeys(table.rangeColumns()).isOneValue(range);
     return isOneValue ? "VALUE = " + lower : lower + " <= VALUES < " + upper;
   }
 

@@ -41,6 +41,9 @@ record Balancer(StoredTable table, Snapshot snapshot, long targetRows) {
   /** Samples for each range to be made, if all rows were in one chunk. */
   private static final int SAMPLES_PER_RANGE = 50;
 
+  /** The samples meet in one process. */
+  private static final long MAX_SAMPLES = 2_000_000;
+
   /** Every step-th range key of a tablet, in sorted chunks, from a random start. */
   private record Sampling(TableFiles files, Tablet tablet, List<Column> columns, int step)
       implements Task<ArrayList<Bytes>> {
@@ -98,7 +101,8 @@ record Balancer(StoredTable table, Snapshot snapshot, long targetRows) {
     int step =
         (int)
             Math.max(
-                1, Math.min(CHUNK_ROWS / 16.0, rangeRows / SAMPLES_PER_RANGE / Math.sqrt(chunks)));
+                1 + snapshot.liveRows() / (double) MAX_SAMPLES,
+                Math.min(CHUNK_ROWS / 16.0, rangeRows / SAMPLES_PER_RANGE / Math.sqrt(chunks)));
     List<Sampling> tasks =
         snapshot.tablets().stream()
             .map(tablet -> new Sampling(table.files(), tablet, columns, step))

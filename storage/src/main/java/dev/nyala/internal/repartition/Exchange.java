@@ -111,15 +111,27 @@ public record Exchange(StoredTable table, StoredTable other, TaskRunner runner) 
     try {
       outward.checkAccepted(leaving);
       if (unfinished.isEmpty()) {
-        Write inward = inward(mine, range, name);
-        inward.commit(stage(inward, other, theirs, theirs.tablets(), mine, range.range()), runner);
+        begin(inward(mine, range, given, name), mine, given, range, name);
       }
       finish(outward, leaving, taken);
     } finally {
       outward.abort(leaving);
     }
     table.releasePin(name);
+    other.releasePin(name);
     return table.latest();
+  }
+
+  private void begin(
+      Write inward, Snapshot mine, Snapshot given, Layout.Entry range, String pinName) {
+    List<Staged> arriving = stage(inward, other, given, given.tablets(), mine, range.range());
+    other.pin(pinName, given.version());
+    try {
+      inward.commit(arriving, runner);
+    } catch (InvalidInputException | WriteConflictException e) {
+      other.releasePin(pinName);
+      throw e;
+    }
   }
 
   private void finish(Write outward, List<Staged> leaving, Snapshot taken) {
@@ -134,7 +146,7 @@ public record Exchange(StoredTable table, StoredTable other, TaskRunner runner) 
     }
   }
 
-  private Write inward(Snapshot mine, Layout.Entry range, String pinName) {
+  private Write inward(Snapshot mine, Layout.Entry range, Snapshot given, String pinName) {
     return Write.to(table, mine)
         .label("exchange")
         .keepIds()
@@ -149,9 +161,14 @@ public record Exchange(StoredTable table, StoredTable other, TaskRunner runner) 
                     "The range of table '%s' was written to during the exchange. Nothing was exchanged; run it again."
                         .formatted(table.name()));
               }
+              if (hasChanged(given, other.latest())) {
+                throw new WriteConflictException(
+                    "Table '%s' was written to during the exchange. Nothing was exchanged; run it again."
+                        .formatted(other.name()));
+              }
               base.tablets(range.id())
                   .forEach(tablet -> edit.setTablet(tablet.withRowSets(List.of())));
-              edit.setPin(new Pin(pinName, mine.version(), Long.MAX_VALUE));
+              edit.setPin(new Pin(pinName, mine.version(), Pin.UNTIL_FINISHED));
             })
         .begin();
   }
@@ -164,8 +181,7 @@ public record Exchange(StoredTable table, StoredTable other, TaskRunner runner) 
         .epoch("exchange of range %d of %s".formatted(range.id(), table.id()), taken.version())
         .during(
             edit -> {
-              if (Changes.between(other, given, edit.base(), List.of()).stream()
-                  .anyMatch(Exchange::hasRows)) {
+              if (hasChanged(given, edit.base())) {
                 throw new WriteConflictException(
                     "Table '%s' was written to during the exchange. Save those changes, and roll it back to version %d."
                         .formatted(other.name(), given.version()));
@@ -173,6 +189,10 @@ public record Exchange(StoredTable table, StoredTable other, TaskRunner runner) 
             })
         .overwrite(Filter.ALL)
         .begin();
+  }
+
+  private boolean hasChanged(Snapshot given, Snapshot later) {
+    return Changes.between(other, given, later, List.of()).stream().anyMatch(Exchange::hasRows);
   }
 
   private static boolean hasChanged(

@@ -38,6 +38,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -116,7 +117,8 @@ final class Relayout {
     Snapshot base = edit.base();
     Layout layout = newLayout(base);
     Map<TabletId, List<RowSet>> uncopied = rowSetsToCopy(base);
-    List<RowSet> present = uncopied.values().stream().flatMap(List::stream).toList();
+    Function<RowSet, Optional<RowSet>> present =
+        RowSet.finder(uncopied.values().stream().flatMap(List::stream).toList());
     Set<RowSet> covered = new HashSet<>();
     List<CatchUp> catchUps = new ArrayList<>();
     for (Copy copy : copies) {

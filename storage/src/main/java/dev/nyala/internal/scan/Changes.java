@@ -6,23 +6,30 @@ import dev.nyala.internal.definition.TabletId;
 import dev.nyala.internal.table.RowSet;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.table.Tablet;
 import dev.nyala.schema.Bytes;
 import dev.nyala.schema.Column;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Plans the reading of a table's net changes between two versions. */
 public final class Changes {
   private record Side(Snapshot snapshot, List<Layout.Entry> ranges) {
-    List<RowSet> rowSets(Predicate<TabletId> wanted) {
-      return ranges.stream()
-          .flatMap(range -> snapshot.tablets(range.id()).stream())
-          .filter(tablet -> wanted.test(tablet.id()))
-          .flatMap(tablet -> tablet.rowSets().stream())
-          .toList();
+    Map<Integer, List<RowSet>> rowSetsBy(ToIntFunction<TabletId> part) {
+      Map<Integer, List<RowSet>> parts = new HashMap<>();
+      for (Layout.Entry range : ranges) {
+        for (Tablet tablet : snapshot.tablets(range.id())) {
+          parts
+              .computeIfAbsent(part.applyAsInt(tablet.id()), first -> new ArrayList<>())
+              .addAll(tablet.rowSets());
+        }
+      }
+      return parts;
     }
   }
 
@@ -49,16 +56,23 @@ public final class Changes {
     }
     List<ChangeScan> scans = new ArrayList<>();
     for (List<Layout.Entry> group : overlappingRanges(before.layout(), after.layout())) {
-      Side earlier = side(before, group);
-      Side later = side(after, group);
-      for (Predicate<TabletId> part : parts(group, earlier, later)) {
+      // Ranges that hash alike keep each key in its bucket, so their buckets can be read apart.
+      boolean hashAlike = group.stream().map(entry -> entry.range().hash()).distinct().count() == 1;
+      ToIntFunction<TabletId> partOf = id -> hashAlike ? id.bucket() : 0;
+      Map<Integer, List<RowSet>> earlier = side(before, group).rowSetsBy(partOf);
+      Map<Integer, List<RowSet>> later = side(after, group).rowSetsBy(partOf);
+      for (int part :
+          Stream.concat(earlier.keySet().stream(), later.keySet().stream())
+              .distinct()
+              .sorted()
+              .toList()) {
         ChangeScan scan =
             new ChangeScan(
                 table.files(),
                 before.schema(),
-                earlier.rowSets(part),
+                earlier.getOrDefault(part, List.of()),
                 after.schema(),
-                later.rowSets(part),
+                later.getOrDefault(part, List.of()),
                 columns);
         if (!scan.isEmpty()) {
           scans.add(scan);
@@ -72,24 +86,6 @@ public final class Changes {
     return new Side(
         snapshot,
         group.stream().filter(range -> snapshot.layout().find(range.id()).isPresent()).toList());
-  }
-
-  /** Ranges that hash alike keep each key in its bucket, so their buckets can be read apart. */
-  private static List<Predicate<TabletId>> parts(
-      List<Layout.Entry> group, Side earlier, Side later) {
-    if (group.stream().map(entry -> entry.range().hash()).distinct().count() > 1) {
-      return List.of(id -> true);
-    }
-    return Stream.of(earlier, later)
-        .flatMap(
-            side ->
-                side.ranges().stream()
-                    .flatMap(range -> side.snapshot().tablets(range.id()).stream()))
-        .map(tablet -> tablet.id().bucket())
-        .distinct()
-        .sorted()
-        .<Predicate<TabletId>>map(bucket -> id -> id.bucket() == bucket)
-        .toList();
   }
 
   /** The ranges of both layouts, in groups that share no key with each other. */

@@ -10,11 +10,11 @@ import dev.nyala.internal.definition.TabletId;
 import dev.nyala.internal.log.CommitInfo;
 import dev.nyala.schema.Bytes;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +25,10 @@ final class ActionReader {
   private @Nullable TableDefinition definition;
   private Layout layout;
   private TreePMap<TabletId, Tablet> tablets;
+
+  /** The row sets of tablets being changed, by file. A checkpoint adds thousands to one tablet. */
+  private final Map<TabletId, Map<String, RowSet>> changing = new HashMap<>();
+
   private Status status;
   private Horizon horizon;
   private TreePMap<String, Pin> pins;
@@ -43,6 +47,8 @@ final class ActionReader {
   static Snapshot apply(Snapshot base, CommitInfo commit, List<GenericRecord> actions) {
     ActionReader next = new ActionReader(base);
     actions.forEach(next::apply);
+    next.changing.forEach(
+        (id, rowSets) -> next.put(next.tablet(id).withRowSets(List.copyOf(rowSets.values()))));
     TableShape shape =
         next.definition == null ? null : new TableShape(next.definition, next.layout);
     return new Snapshot(
@@ -79,10 +85,14 @@ final class ActionReader {
       case "AddRange" ->
           layout = layout.with(new Layout.Entry(number(action, "range"), range(action)));
       case "DropRange" -> dropRange(number(action, "range"));
-      case "AddRowSet" -> changeRowSets(action, rowSets -> rowSets.add(rowSet(action)));
-      case "RemoveRowSet" -> changeRowSets(action, rowSets -> rowSets.removeIf(named(action)));
-      case "SetDeaths" -> setDeaths(action);
-      case "SetAutoId" -> put(tablet(action).withLastAutoId(number(action, "lastAutoId")));
+      case "AddRowSet" -> rowSets(action).put(text(action, "file"), rowSet(action));
+      case "RemoveRowSet" -> rowSets(action).remove(text(action, "file"));
+      case "SetDeaths" ->
+          rowSets(action)
+              .computeIfPresent(
+                  text(action, "file"), (file, rowSet) -> rowSet.withDeaths(deaths(action)));
+      case "SetAutoId" ->
+          put(tablet(tabletId(action)).withLastAutoId(number(action, "lastAutoId")));
       case "SetPin" -> {
         Pin pin =
             new Pin(
@@ -107,38 +117,32 @@ final class ActionReader {
 
   private void dropRange(long id) {
     layout = layout.without(id);
+    changing.keySet().removeIf(tablet -> tablet.rangeId() == id);
     tablets =
         tablets.minusAll(tablets.subMap(new TabletId(id, 0), new TabletId(id + 1, 0)).keySet());
   }
 
-  private void setDeaths(GenericRecord action) {
-    Predicate<RowSet> named = named(action);
-    changeRowSets(
-        action,
-        rowSets ->
-            rowSets.replaceAll(each -> named.test(each) ? each.withDeaths(deaths(action)) : each));
+  private Map<String, RowSet> rowSets(GenericRecord action) {
+    return changing.computeIfAbsent(
+        tabletId(action),
+        id -> {
+          Map<String, RowSet> byFile = new LinkedHashMap<>();
+          tablet(id).rowSets().forEach(rowSet -> byFile.put(rowSet.file(), rowSet));
+          return byFile;
+        });
   }
 
-  private void changeRowSets(GenericRecord action, Consumer<List<RowSet>> change) {
-    Tablet tablet = tablet(action);
-    List<RowSet> rowSets = new ArrayList<>(tablet.rowSets());
-    change.accept(rowSets);
-    put(tablet.withRowSets(rowSets));
+  private static TabletId tabletId(GenericRecord action) {
+    return new TabletId(number(action, "range"), integer(action, "bucket"));
   }
 
-  private Tablet tablet(GenericRecord action) {
-    TabletId id = new TabletId(number(action, "range"), integer(action, "bucket"));
+  private Tablet tablet(TabletId id) {
     return tablets.getOrDefault(id, Tablet.empty(id));
   }
 
   private void put(Tablet tablet) {
     boolean blank = tablet.equals(Tablet.empty(tablet.id()));
     tablets = blank ? tablets.minus(tablet.id()) : tablets.plus(tablet.id(), tablet);
-  }
-
-  private static Predicate<RowSet> named(GenericRecord action) {
-    String file = text(action, "file");
-    return rowSet -> rowSet.file().equals(file);
   }
 
   private static Range range(GenericRecord action) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
@@ -63,13 +64,15 @@ final class ActionWriter {
   private void tablet(Tablet before, Tablet after) {
     long range = after.id().rangeId();
     int bucket = after.id().bucket();
+    Function<RowSet, Optional<RowSet>> inBefore = RowSet.finder(before.rowSets());
+    Function<RowSet, Optional<RowSet>> inAfter = RowSet.finder(after.rowSets());
     for (RowSet rowSet : before.rowSets()) {
-      if (after.find(rowSet).isEmpty()) {
+      if (inAfter.apply(rowSet).isEmpty()) {
         add("RemoveRowSet", range, bucket, rowSet.file());
       }
     }
     for (RowSet rowSet : after.rowSets()) {
-      Optional<RowSet> earlier = before.find(rowSet);
+      Optional<RowSet> earlier = inBefore.apply(rowSet);
       if (earlier.isEmpty()) {
         add(
             "AddRowSet",

@@ -127,7 +127,7 @@ public final class Edit {
     return ActionWriter.between(base, next, changedTablets.keySet());
   }
 
-  private Status status() {
+  Status status() {
     TableShape next = Objects.requireNonNull(shape);
     boolean columnsChanged = replaced || !sameColumns(base.schema(), next.schema());
     long retiredAutoId = base.status.retiredAutoId();

@@ -7,4 +7,9 @@ import java.time.Duration;
 public record Pin(String name, long version, long expiresMillis) implements Serializable {
   /** How long a pin lasts unless it is set again. */
   public static final Duration LIFETIME = Duration.ofDays(30);
+
+  /**
+   * The expiry of a pin that marks unfinished work. A rollback that undoes the work releases it.
+   */
+  public static final long UNTIL_FINISHED = Long.MAX_VALUE;
 }

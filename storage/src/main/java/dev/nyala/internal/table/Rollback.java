@@ -39,12 +39,17 @@ final class Rollback {
     }
     if (target.schema().autoIncrementing()) {
       // The counters of a range that comes back are gone, so start above all that were dropped.
+      long retiredAutoId = edit.status().retiredAutoId();
       for (Layout.Entry revived : ActionWriter.rangesOnlyIn(target.layout(), latest.layout())) {
         for (int bucket = 0; bucket < revived.range().tabletCount(); bucket++) {
           edit.setTablet(
-              edit.tablet(new TabletId(revived.id(), bucket))
-                  .withLastAutoId(latest.status.retiredAutoId()));
+              edit.tablet(new TabletId(revived.id(), bucket)).withLastAutoId(retiredAutoId));
         }
+      }
+    }
+    for (Pin pin : latest.pins()) {
+      if (pin.expiresMillis() == Pin.UNTIL_FINISHED && target.pin(pin.name()).isEmpty()) {
+        edit.releasePin(pin.name());
       }
     }
     edit.note("to_version", target.version());

@@ -2,7 +2,11 @@ package dev.nyala.internal.table;
 
 import dev.nyala.schema.Bytes;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -49,6 +53,13 @@ public record RowSet(
   /** Whether both are the same rows at the same versions, whichever of them are dead. */
   public boolean isSameAs(RowSet other) {
     return file.equals(other.file) && addedIn == other.addedIn;
+  }
+
+  /** Finds among these the state of a row set that was seen in another snapshot. */
+  public static Function<RowSet, Optional<RowSet>> finder(List<RowSet> among) {
+    Map<String, RowSet> byFile = new HashMap<>();
+    among.forEach(rowSet -> byFile.put(rowSet.file, rowSet));
+    return wanted -> Optional.ofNullable(byFile.get(wanted.file)).filter(wanted::isSameAs);
   }
 
   public boolean overlaps(Bytes min, Bytes max) {

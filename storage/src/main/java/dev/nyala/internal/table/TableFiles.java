@@ -5,6 +5,7 @@ import dev.nyala.internal.io.FileStore;
 import dev.nyala.internal.parquet.FileSlice;
 import java.io.Serializable;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -19,6 +20,9 @@ import org.slf4j.LoggerFactory;
  */
 public record TableFiles(FileStore directory) implements Serializable {
   private static final String DATA = "data";
+
+  /** After this many failed deletes the file system is taken to be down. */
+  private static final int MAX_FAILURES = 10;
 
   /** A path that nobody has used, for a write that began at that version. */
   public String newFile(long beginVersion, String extension) {
@@ -48,13 +52,20 @@ public record TableFiles(FileStore directory) implements Serializable {
     return DeathBitmaps.read(directory, rowSet.deaths());
   }
 
-  /** Deletes files that no commit names. A failure only leaves them to clean-up. */
-  public void discard(Collection<String> files) {
-    try {
-      files.forEach(directory::delete);
-    } catch (NyalaException e) {
-      LoggerFactory.getLogger(TableFiles.class)
-          .warn("Left unused files for a later clean-up: {}", e.getMessage());
+  /** Deletes files that nothing uses, and counts them. A failure only leaves one to clean-up. */
+  public int discard(Collection<String> files) {
+    int deleted = 0;
+    int failed = 0;
+    for (Iterator<String> each = files.iterator(); each.hasNext() && failed < MAX_FAILURES; ) {
+      try {
+        directory.delete(each.next());
+        deleted++;
+      } catch (NyalaException e) {
+        failed++;
+        LoggerFactory.getLogger(TableFiles.class)
+            .warn("Left an unused file for a later clean-up: {}", e.getMessage());
+      }
     }
+    return deleted;
   }
 }

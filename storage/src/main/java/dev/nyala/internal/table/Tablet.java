@@ -5,7 +5,6 @@ import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -28,11 +27,6 @@ public record Tablet(TabletId id, List<RowSet> rowSets, long lastAutoId) impleme
 
   public Tablet withLastAutoId(long lastAutoId) {
     return new Tablet(id, rowSets, lastAutoId);
-  }
-
-  /** This tablet's state of a row set that was seen in another snapshot. */
-  public Optional<RowSet> find(RowSet other) {
-    return rowSets.stream().filter(other::isSameAs).findFirst();
   }
 
   public long liveRows() {

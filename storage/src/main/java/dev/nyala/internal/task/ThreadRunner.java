@@ -11,10 +11,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Runs tasks on the caller's thread and a few others, so one task costs no hand-over. */
-record ThreadRunner(int threads) implements TaskRunner {
+public record ThreadRunner(int threads) implements TaskRunner {
   private static final ExecutorService POOL =
       Executors.newCachedThreadPool(
           work -> {
@@ -22,6 +23,13 @@ record ThreadRunner(int threads) implements TaskRunner {
             thread.setDaemon(true);
             return thread;
           });
+
+  /**
+   * Does the work on another thread and waits, so that interrupting the caller does not reach it.
+   */
+  public static <T> T aside(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, POOL).join();
+  }
 
   @Override
   public <R extends Serializable> List<R> run(String description, List<? extends Task<R>> tasks) {

@@ -15,8 +15,8 @@ import dev.nyala.schema.Column;
 import dev.nyala.schema.Schema;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -41,17 +41,14 @@ public record CatchUp(
    * deaths. One that is gone, or has rows back after a rollback, is not replaced: its copies die.
    */
   public static List<RowSet> replaceable(
-      TableFiles files, List<RowSet> read, List<RowSet> present) {
-    Map<String, RowSet> byFile =
-        read.stream().collect(Collectors.toMap(RowSet::file, rowSet -> rowSet));
-    return present.stream()
-        .filter(
-            now -> {
-              RowSet then = byFile.get(now.file());
-              return then != null
-                  && then.isSameAs(now)
-                  && (then.equals(now) || files.dead(now).contains(files.dead(then)));
-            })
+      TableFiles files, List<RowSet> read, Function<RowSet, Optional<RowSet>> present) {
+    return read.stream()
+        .flatMap(
+            then ->
+                present
+                    .apply(then)
+                    .filter(now -> then.equals(now) || files.dead(now).contains(files.dead(then)))
+                    .stream())
         .toList();
   }
 

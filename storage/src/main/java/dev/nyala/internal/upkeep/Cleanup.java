@@ -51,9 +51,9 @@ public final class Cleanup {
               return true;
             });
     List<String> unused = unusedFiles(table, cleaned);
-    unused.forEach(table.files().directory()::delete);
+    int deleted = table.files().discard(unused);
     table.log().truncate(cleaned);
-    return new Result(cleaned.horizon().oldestVersion(), unused.size());
+    return new Result(cleaned.horizon().oldestVersion(), deleted);
   }
 
   static boolean isDue(StoredTable table, Snapshot snapshot) {

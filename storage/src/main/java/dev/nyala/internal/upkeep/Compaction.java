@@ -113,7 +113,8 @@ public final class Compaction {
     for (int i = 0; i < merges.size(); i++) {
       Merge merge = merges.get(i);
       List<RowSet> now =
-          CatchUp.replaceable(table.files(), merge.inputs(), edit.tablet(merge.tablet()).rowSets());
+          CatchUp.replaceable(
+              table.files(), merge.inputs(), RowSet.finder(edit.tablet(merge.tablet()).rowSets()));
       if (!now.isEmpty()) {
         tablets.add(merge.tablet());
         catchUps.add(
@@ -135,7 +136,7 @@ public final class Compaction {
       CatchUp catchUp = catchUps.get(i);
       Tablet tablet = edit.tablet(tablets.get(i));
       List<RowSet> rowSets = new ArrayList<>(tablet.rowSets());
-      rowSets.removeAll(catchUp.now());
+      rowSets.removeAll(Set.copyOf(catchUp.now()));
       rowSets.addAll(catchUp.isNeeded() ? caughtUp.next().rowSets() : catchUp.copies());
       edit.setTablet(tablet.withRowSets(rowSets));
     }

@@ -95,7 +95,7 @@ public final class Upkeep {
   private static void attempt(StoredTable table, String what, Runnable step) {
     try {
       step.run();
-    } catch (Exception e) {
+    } catch (Exception | OutOfMemoryError e) {
       // Spark throws checked exceptions that it does not declare.
       LoggerFactory.getLogger(Upkeep.class)
           .warn(

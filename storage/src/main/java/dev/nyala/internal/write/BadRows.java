@@ -6,10 +6,12 @@ import dev.nyala.internal.scan.Columns;
 import dev.nyala.internal.table.HiddenColumns;
 import dev.nyala.internal.table.TabletWriter;
 import dev.nyala.internal.vector.Batch;
+import dev.nyala.internal.vector.LongVector;
 import dev.nyala.internal.vector.Values;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.ColumnType;
 import dev.nyala.schema.Operation;
+import dev.nyala.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +30,30 @@ final class BadRows implements AutoCloseable {
   BadRows(TabletWriter.Destination destination, List<Column> kept, List<Column> among) {
     kept.forEach(column -> columns.add(column.withNullable(true)));
     columns.add(
-        Column.of("_operation", ColumnType.Scalar.STRING).withId(HiddenColumns.OPERATION.id()));
-    columns.add(Column.of("_reason", ColumnType.Scalar.STRING).withId(HiddenColumns.ABSENT.id()));
+        Column.of(unused("_operation", kept), ColumnType.Scalar.STRING)
+            .withId(HiddenColumns.OPERATION.id()));
+    columns.add(
+        Column.of(unused("_reason", kept), ColumnType.Scalar.STRING)
+            .withId(HiddenColumns.ABSENT.id()));
     this.places = Columns.places(kept, among);
     this.file = new ScratchFile(destination, "refused");
     this.pending = Batch.of(columns, 0);
   }
 
+  private static String unused(String name, List<Column> columns) {
+    return columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name))
+        ? unused(name + "_", columns)
+        : name;
+  }
+
+  private boolean awaitsId(int column, Batch batch, int row) {
+    return columns.get(column).name().equals(Schema.AUTO_INCREMENTING_ID)
+        && ((LongVector) batch.vector(places[column])).get(row) == RowFormat.PENDING_ID;
+  }
+
   void add(Batch batch, int row, Operation operation, Refusal reason, String detail) {
     for (int i = 0; i < places.length; i++) {
-      if (places[i] < 0) {
+      if (places[i] < 0 || awaitsId(i, batch, row)) {
         pending.vector(i).appendNull();
       } else {
         pending.vector(i).append(batch.vector(places[i]), row);

@@ -61,6 +61,11 @@ record Fields(
         immutable == null ? null : of(schema, mutable));
   }
 
+  /** Whether it sets every column that the other does. */
+  boolean covers(Fields other) {
+    return isWhole || set.equals(other.set) || other.set.stream().allMatch(set::get);
+  }
+
   /** Finds the fields of one source's rows. Not thread-safe. */
   static final class Finder {
     private static final int MAX_CACHED = 4096;

@@ -118,9 +118,10 @@ final class Fold {
   }
 
   private void push(int entry, Fields set) {
-    if (set.isWhole()) {
-      layers = 0;
-    } else if (layers == entries.length) {
+    while (layers > 0 && set.covers(fields[layers - 1])) {
+      layers--;
+    }
+    if (layers == entries.length) {
       entries = Arrays.copyOf(entries, 2 * layers);
       fields = Arrays.copyOf(fields, 2 * layers);
     }

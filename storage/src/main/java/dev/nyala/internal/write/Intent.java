@@ -1,7 +1,13 @@
 package dev.nyala.internal.write;
 
+import dev.nyala.error.InvalidInputException;
 import dev.nyala.error.WriteConflictException;
 import dev.nyala.filter.Filter;
+import dev.nyala.internal.definition.AutoRanges;
+import dev.nyala.internal.definition.Range;
+import dev.nyala.internal.definition.RangeKeys;
+import dev.nyala.internal.definition.RangeText;
+import dev.nyala.internal.definition.TableDefinition;
 import dev.nyala.internal.definition.TableShape;
 import dev.nyala.internal.io.FileStore;
 import dev.nyala.internal.table.Edit;
@@ -79,6 +85,17 @@ record Intent(
       ids.add(present.map(Column::id).orElse(Column.NO_ID));
     }
     return ids;
+  }
+
+  /** Where partitions are single values, overwriting one must not take its neighbours along. */
+  void checkOverwritable(TableDefinition definition, Range range) {
+    if (definition.autoRanges().filter(rule -> rule instanceof AutoRanges.EveryValue).isPresent()
+        && !new RangeKeys(definition.rangeColumns()).isOneValue(range)) {
+      throw new InvalidInputException(
+          ("Nothing was written to table '%s': its range %s holds several partitions, and a dynamic overwrite would empty them all."
+                  + " Name the partition to overwrite, or split the range.")
+              .formatted(table.name(), RangeText.sql(definition, range)));
+    }
   }
 
   WriteConflictException conflict(String what) {

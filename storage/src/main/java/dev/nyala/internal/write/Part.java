@@ -13,6 +13,7 @@ import dev.nyala.internal.task.Task;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.internal.vector.Batch;
 import dev.nyala.internal.vector.BatchReader;
+import dev.nyala.schema.Bytes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -20,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One write's staged rows, kept routed for the layout that they are to be committed to. */
@@ -57,6 +59,12 @@ final class Part {
 
   Map<Slot, List<Run>> runs() {
     return runs;
+  }
+
+  Set<List<Bytes>> rangeBounds() {
+    return runs.keySet().stream()
+        .map(slot -> List.of(slot.range().lower(), slot.range().upper()))
+        .collect(Collectors.toSet());
   }
 
   Stream<Run> allRuns() {

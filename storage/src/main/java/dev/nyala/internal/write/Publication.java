@@ -19,6 +19,7 @@ import dev.nyala.internal.table.Tablet;
 import dev.nyala.internal.table.TabletWriter;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.internal.upkeep.Upkeep;
+import dev.nyala.schema.Bytes;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.Schema;
 import dev.nyala.schema.WriteResult;
@@ -56,6 +57,9 @@ final class Publication {
     }
   }
 
+  /** Each part's result, and the upkeep that is due now. */
+  record Published(List<WriteResult> results, Runnable upkeep) {}
+
   private record Resolved(Resolution task, Resolution.Outcome outcome) {}
 
   private final Intent intent;
@@ -82,11 +86,8 @@ final class Publication {
     this.export = new BadRowsExport(intent.badRows());
   }
 
-  /**
-   * Commits, and returns each part's result. On failure the parts' own files are left to the
-   * caller.
-   */
-  List<WriteResult> publish() {
+  /** Commits. On failure the parts' own files are left to the caller. */
+  Published publish() {
     Snapshot committed;
     try {
       committed =
@@ -112,14 +113,20 @@ final class Publication {
             .filter(rowSet -> rowSet.addedIn() == committed.version())
             .mapToLong(RowSet::bytes)
             .sum();
-    Upkeep.afterWrite(table, committed, touched, writtenBytes, runner);
-    return tallies.stream().map(tally -> tally.result(committed.version())).toList();
+
+    return new Published(
+        tallies.stream().map(tally -> tally.result(committed.version())).toList(),
+        () -> Upkeep.afterWrite(table, committed, touched, writtenBytes, runner));
   }
 
   private boolean attempt(Edit edit) {
     try {
       return rebase(edit);
     } catch (DamagedFileException e) {
+      Snapshot scanned = intent.scanned();
+      if (scanned != null && !table.latest().keeps(scanned.version())) {
+        throw intent.conflict("the version that was read expired");
+      }
       if (table.latest().keeps(edit.base().version())) {
         throw e;
       }
@@ -143,7 +150,11 @@ final class Publication {
     TableShape shape = intent.shapeOn(base);
     failIfRefused(parts.stream().map(part -> part.tally).toList());
     for (Part part : parts) {
+      Set<List<Bytes>> aimedAt = part.rangeBounds();
       shape = part.fitInto(shape, runnerFor(part.allRuns().toList(), 0));
+      if (intent.emptiesTouchedRanges() && !part.rangeBounds().equals(aimedAt)) {
+        throw intent.conflict("its ranges were changed");
+      }
     }
     if (intent.replacement() != null) {
       edit.replaceShape(shape);
@@ -189,6 +200,7 @@ final class Publication {
             ? Condition.FALSE
             : table.explained(() -> Condition.bind(intent.erased(), shape.schema()));
     if (intent.emptiesTouchedRanges()) {
+      sources.keySet().forEach(slot -> intent.checkOverwritable(shape.definition(), slot.range()));
       sources.keySet().stream()
           .map(slot -> shape.layout().tabletOf(slot).orElseThrow().rangeId())
           .distinct()

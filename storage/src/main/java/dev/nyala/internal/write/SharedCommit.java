@@ -3,6 +3,7 @@ package dev.nyala.internal.write;
 import dev.nyala.error.CommitInDoubtException;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.task.TaskRunner;
+import dev.nyala.internal.task.ThreadRunner;
 import dev.nyala.schema.WriteResult;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,14 +30,16 @@ public final class SharedCommit {
         new Waiting(write.intent(), write.handOver(List.of(staged)), new CompletableFuture<>());
     queue.add(mine);
     while (awaitTurn(mine)) {
+      Runnable upkeep;
       try {
-        commitWaiting();
+        upkeep = commitWaiting(mine);
       } finally {
         synchronized (finished) {
           leading.set(false);
           finished.notifyAll();
         }
       }
+      upkeep.run();
     }
     try {
       return mine.result().join();
@@ -69,7 +72,8 @@ public final class SharedCommit {
     }
   }
 
-  private void commitWaiting() {
+  /** Returns the upkeep that is due, which nobody else need wait for. */
+  private Runnable commitWaiting(Waiting mine) {
     List<Waiting> group = new ArrayList<>();
     // Writes that saw the same definition succeed or conflict together.
     while (!queue.isEmpty()
@@ -77,25 +81,33 @@ public final class SharedCommit {
             || isAlike(group.get(0).intent().begin(), queue.element().intent().begin()))) {
       group.add(queue.remove());
     }
+    // Interrupting this thread breaks its I/O, which must fail no write but its own.
+    return group.equals(List.of(mine))
+        ? commitTogether(group)
+        : ThreadRunner.aside(() -> commitTogether(group));
+  }
+
+  private static Runnable commitTogether(List<Waiting> group) {
     while (!group.isEmpty()) {
       try {
-        List<WriteResult> results =
+        Publication.Published published =
             new Publication(
                     group.get(0).intent(),
                     group.stream().map(Waiting::part).toList(),
                     TaskRunner.LOCAL)
                 .publish();
         for (int i = 0; i < group.size(); i++) {
-          group.get(i).result().complete(results.get(i));
+          group.get(i).result().complete(published.results().get(i));
         }
-        return;
+        return published.upkeep();
       } catch (Publication.Refused e) {
         fail(group.remove(e.part), e.failure);
       } catch (RuntimeException | Error e) {
         group.forEach(waiting -> fail(waiting, e));
-        return;
+        group.clear();
       }
     }
+    return () -> {};
   }
 
   private static boolean isAlike(Snapshot one, Snapshot other) {

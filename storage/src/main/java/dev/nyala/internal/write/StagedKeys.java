@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StagedKeys implements AutoCloseable {
   private static final int CHUNK_KEYS = 4096;
+  private static final int CHUNK_ENTRIES = 1 << 16;
   private static final int CHUNK_BYTES = 4 << 20;
 
   /** The chunk's distinct keys in order. Key k has the entries from start(k) up to start(k + 1). */
@@ -63,6 +64,10 @@ final class StagedKeys implements AutoCloseable {
           hasIds
               && ((LongVector) at.batch().vector(keySize - 1)).get(at.row())
                   == RowFormat.PENDING_ID;
+      // Rows that await ids only look like one key, so a chunk may end among them.
+      if (pending && entry >= CHUNK_ENTRIES) {
+        break;
+      }
       if (key == 0 || keys.compare(key - 1, at.keys(), at.row()) != 0) {
         if (key == CHUNK_KEYS || keys.byteSize() > CHUNK_BYTES) {
           break;

@@ -74,7 +74,14 @@ public final class Stager implements AutoCloseable {
       slots = spread(slots, staged.size());
     }
     for (int row = 0; row < slots.length; row++) {
-      if (slots[row] == Router.UNCOVERED) {
+      if (slots[row] != Router.UNCOVERED
+          && retentionCutoff.isPresent()
+          && !router.slots().get(slots[row]).range().endsAfter(retentionCutoff.get())
+          && !checks.operation(staged, row).isDelete()) {
+        // Its range is about to be dropped, and would take the row along.
+        slots[row] = Router.UNCOVERED;
+        refuse(staged, row, Refusal.EXPIRED, "");
+      } else if (slots[row] == Router.UNCOVERED) {
         refuse(staged, row, autoRanges.isPresent() ? Refusal.EXPIRED : Refusal.UNCOVERED, "");
       }
     }

@@ -55,14 +55,17 @@ public final class Write {
   /** Publishes the rows, then does the table's upkeep. If it fails, it removes what was staged. */
   public WriteResult commit(List<Staged> staged, TaskRunner runner) {
     Part part = handOver(staged);
+    Publication.Published published;
     try {
-      return new Publication(intent, List.of(part), runner).publish().get(0);
+      published = new Publication(intent, List.of(part), runner).publish();
     } catch (CommitInDoubtException e) {
       throw e;
     } catch (RuntimeException e) {
       intent.table().files().discard(part.files);
       throw e instanceof Publication.Refused refused ? refused.failure : e;
     }
+    published.upkeep().run();
+    return published.results().get(0);
   }
 
   /** Removes what was staged. Once a commit has been tried, the files are its to keep or remove. */

@@ -141,6 +141,7 @@ class AutoRangesTest extends TableFixture {
     createBy(ColumnType.Scalar.DATE, "1 day", "range_retention", "2 days");
     rangesAfter("2025-12-30", "2025-12-31");
     clock.advance(Duration.ofDays(1));
+    assertThatThrownBy(() -> rangesAfter("2025-12-30")).hasMessageContaining("range_retention");
 
     assertThat(rangesAfter("2026-01-02"))
         .containsExactly("VALUE = DATE '2025-12-31'", "VALUE = DATE '2026-01-02'");

@@ -9,8 +9,10 @@ import dev.nyala.client.TableFixture;
 import dev.nyala.client.TestTables;
 import dev.nyala.error.NyalaException;
 import dev.nyala.internal.log.SettableClock;
+import dev.nyala.internal.table.Edit;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.task.Task;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.internal.write.Write;
 import dev.nyala.schema.Alteration;
@@ -19,12 +21,14 @@ import dev.nyala.schema.Operation;
 import dev.nyala.schema.RangeSpec;
 import dev.nyala.schema.TableName;
 import dev.nyala.schema.TableSpec;
+import java.io.Serializable;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -127,8 +131,8 @@ class RepartitionTest extends TableFixture {
     assertThat(table.version()).isZero();
   }
 
-  @Test
-  void anExchangeThatStopsHalfWayLosesNothingAndIsFinishedByRunningItAgain() {
+  /** Returns the staging table. */
+  private StoredTable stopHalfWay() {
     create(TWO_RANGES);
     commit(write(Operation.INSERT).begin(), rows(0, 2, "old"));
     StoredTable staging = staging(rows(5, 6, "new"));
@@ -145,6 +149,43 @@ class RepartitionTest extends TableFixture {
     StoredTable doomed = TestTables.reopen(staging, dying);
     assertThatThrownBy(() -> Exchange.run(stored, LOW, doomed, TaskRunner.LOCAL))
         .hasMessageContainingAll("half done", "again");
+    return staging;
+  }
+
+  @Test
+  void aHalfDoneExchangeThatIsRolledBackStartsAfresh() {
+    StoredTable staging = stopHalfWay();
+    table.rollback(1);
+
+    Exchange.run(stored, LOW, staging, TaskRunner.LOCAL);
+
+    assertThat(contents()).isEqualTo(rows(5, 6, "new"));
+  }
+
+  @Test
+  void aWriteToTheOtherTableMeanwhileStopsAnExchangeBeforeItChangesAnything() {
+    create(TWO_RANGES);
+    StoredTable staging = staging(rows(5, 6, "new"));
+    Consumer<Edit> rival = once(() -> TestTables.client(staging).write(put(6, "late")));
+    TaskRunner racing =
+        new TaskRunner() {
+          @Override
+          public <R extends Serializable> List<R> run(
+              String description, List<? extends Task<R>> tasks) {
+            rival.accept(null);
+            return TaskRunner.LOCAL.run(description, tasks);
+          }
+        };
+
+    assertThatThrownBy(() -> Exchange.run(stored, LOW, staging, racing))
+        .hasMessageContaining("Nothing was exchanged");
+    assertThat(table.version()).isZero();
+    assertThat(staging.latest().pins()).isEmpty();
+  }
+
+  @Test
+  void anExchangeThatStopsHalfWayLosesNothingAndIsFinishedByRunningItAgain() {
+    StoredTable staging = stopHalfWay();
     clock.advance(Duration.ofDays(100));
     table.expire(clock.instant());
 

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.nyala.client.Mutation;
 import dev.nyala.client.TableFixture;
+import dev.nyala.internal.repartition.Repartition;
+import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.schema.Alteration;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.ColumnType;
@@ -44,6 +46,19 @@ class RollbackTest extends TableFixture {
     assertThat(stored.latest().epoch("stream")).contains(4L);
     assertThat(table.pins()).hasSize(1);
     assertThat(table.schema().column("second").id()).isEqualTo(3);
+  }
+
+  @Test
+  void idsAreNotGivenAgainAfterARollbackAcrossASplit() {
+    create(KV.toBuilder().nonUniqueKey(true).rangeColumns("k").build());
+    long unsplit = table.write(Mutation.insert(row("k", 1))).version();
+    Repartition.split(stored, List.of(List.of(10)), TaskRunner.LOCAL);
+    table.write(Mutation.insert(row("k", 1)));
+
+    table.rollback(unsplit);
+    table.write(Mutation.insert(row("k", 1)));
+
+    assertThat(contents()).extracting(row -> row.get(1)).containsExactly(1L, 3L);
   }
 
   @Test

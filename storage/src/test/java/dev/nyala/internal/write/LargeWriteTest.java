@@ -147,6 +147,19 @@ class LargeWriteTest extends TableFixture {
   }
 
   @Test
+  void moreRowsOfOneNonUniqueKeyThanAChunkHoldsGetIdsInOrder() {
+    create(KV.toBuilder().nonUniqueKey(true).build());
+
+    commit(
+        write(Operation.INSERT).columns(List.of("k", "v")).begin(),
+        IntStream.rangeClosed(1, 70_000).mapToObj(n -> List.of(7, "" + n)).toList());
+
+    assertThat(contents())
+        .hasSize(70_000)
+        .allMatch(row -> row.get(1).toString().equals(row.get(2)));
+  }
+
+  @Test
   void filesGrowWithTasksPlusTablets() {
     create(KV.toBuilder().hash(10, "k").build());
     Write write = write(Operation.INSERT).begin();

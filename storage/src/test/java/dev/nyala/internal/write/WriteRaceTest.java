@@ -9,8 +9,10 @@ import dev.nyala.client.Mutation;
 import dev.nyala.client.Table;
 import dev.nyala.client.TableFixture;
 import dev.nyala.error.NoSuchTableException;
+import dev.nyala.error.NyalaException;
 import dev.nyala.error.RefusedRowsException;
 import dev.nyala.error.WriteConflictException;
+import dev.nyala.filter.Filter;
 import dev.nyala.internal.repartition.Repartition;
 import dev.nyala.internal.scan.Columns;
 import dev.nyala.internal.table.HiddenColumns;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -126,6 +129,64 @@ class WriteRaceTest extends TableFixture {
     assertThatThrownBy(() -> commit(write, rows(0, 20, "a")))
         .hasMessageContaining("20 rows have a key that no range");
     assertThat(filesOnDisk()).isEmpty();
+  }
+
+  @Test
+  void aDynamicOverwriteEmptiesOnlyTheRangesThatItAimedAt() {
+    create(KV.toBuilder().rangeColumns("k").property("range_every", "VALUE").build());
+    table.write(put(1, "a"), put(2, "a"));
+    commit(write(Operation.INSERT).overwriteTouchedRanges().begin(), rows(1, 2, "b"));
+    Write overtaken =
+        racing(
+            write(Operation.INSERT).overwriteTouchedRanges(),
+            rival -> Repartition.merge(stored, RangeSpec.between(1, 3), TaskRunner.LOCAL));
+
+    assertThatThrownBy(() -> commit(overtaken, rows(1, 2, "c")))
+        .isInstanceOf(WriteConflictException.class);
+    assertThatThrownBy(
+            () -> commit(write(Operation.INSERT).overwriteTouchedRanges().begin(), rows(1, 2, "c")))
+        .hasMessageContaining("several partitions");
+    assertThat(contents()).containsExactly(List.of(1, "b"), List.of(2, "a"));
+  }
+
+  @Test
+  void aStatementWhoseSnapshotHasExpiredIsAConflictAndNotDamage() {
+    create(KV);
+    table.write(put(1, "a"));
+    table.write(put(2, "a"));
+    Write update = write(Operation.UPDATE).readAt(stored.latest()).begin();
+    table.compact();
+    table.expire(clock.instant());
+
+    assertThatThrownBy(() -> commit(update, rows(1, 2, "b")))
+        .isInstanceOf(WriteConflictException.class)
+        .hasMessageContaining("expired");
+  }
+
+  @Test
+  void interruptingOneWriterFailsNoOther() throws Exception {
+    create(KV);
+    AtomicBoolean running = new AtomicBoolean(true);
+    Thread victim =
+        new Thread(
+            () -> {
+              while (running.get()) {
+                Thread.currentThread().interrupt();
+                try {
+                  table.write(put(-1, "a"));
+                } catch (NyalaException expected) {
+                  // Its own writes may fail.
+                }
+              }
+            });
+    victim.start();
+    try {
+      IntStream.range(0, 100).forEach(k -> table.write(put(k, "a")));
+    } finally {
+      running.set(false);
+      victim.join();
+    }
+    assertThat(table.scan().where(Filter.atLeast("k", 0)).count()).isEqualTo(100);
   }
 
   @Test
