@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The half of the catalog that knows its store and the store's namespaces. */
 public abstract class NamespaceCatalog implements SupportsNamespaces {
+  private static final String DEFAULT_DATABASE = "defaultDatabase";
+
   private String name = "";
+  private String defaultNamespace = TableName.DEFAULT_NAMESPACE;
   private @Nullable Warehouse warehouse;
 
   NamespaceCatalog() {}
@@ -32,9 +35,9 @@ public abstract class NamespaceCatalog implements SupportsNamespaces {
   public void initialize(String name, CaseInsensitiveStringMap options) {
     Sessions.checkVersion();
     this.name = name;
-    this.warehouse =
-        Stores.open(
-            SparkSession.active(), new Options(options).allowing(List.of("defaultDatabase")), name);
+    Options checked = new Options(options).allowing(List.of(DEFAULT_DATABASE));
+    this.defaultNamespace = checked.text(DEFAULT_DATABASE).orElse(TableName.DEFAULT_NAMESPACE);
+    this.warehouse = Stores.open(SparkSession.active(), checked, name);
   }
 
   @Override
@@ -48,7 +51,7 @@ public abstract class NamespaceCatalog implements SupportsNamespaces {
 
   @Override
   public String[] defaultNamespace() {
-    return new String[] {TableName.DEFAULT_NAMESPACE};
+    return new String[] {defaultNamespace};
   }
 
   @Override

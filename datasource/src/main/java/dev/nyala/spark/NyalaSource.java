@@ -9,6 +9,7 @@ import dev.nyala.spark.session.Sessions;
 import dev.nyala.spark.session.Stores;
 import dev.nyala.spark.table.AbsentTable;
 import dev.nyala.spark.table.ChangesTable;
+import dev.nyala.spark.table.LoadedTable;
 import dev.nyala.spark.table.NyalaTable;
 import dev.nyala.spark.table.Save;
 import dev.nyala.spark.write.WriteOptions;
@@ -53,7 +54,7 @@ public final class NyalaSource
     Sessions.checkVersion();
     Options options = ReadOptions.checked(given);
     Warehouse warehouse = Stores.open(SparkSession.active(), options);
-    read = view(warehouse, warehouse.table(options.tableName()), options);
+    read = view(new LoadedTable(warehouse, warehouse.table(options.tableName())), options);
     return read.schema();
   }
 
@@ -73,12 +74,12 @@ public final class NyalaSource
     TableName name = options.tableName();
     return warehouse
         .find(name)
-        .map(stored -> view(warehouse, stored, options))
+        .map(stored -> view(NyalaTable.of(warehouse, stored), options))
         .orElseGet(() -> new AbsentTable(warehouse, name, schema, partitioning));
   }
 
-  private static Table view(Warehouse warehouse, StoredTable stored, Options options) {
-    NyalaTable table = NyalaTable.of(warehouse, stored);
+  private static Table view(NyalaTable table, Options options) {
+    StoredTable stored = table.stored();
     if (options.flag(ReadOptions.READ_CHANGES)) {
       return new ChangesTable(
           options.number(ReadOptions.TO_VERSION).map(stored::at).map(table::at).orElse(table));

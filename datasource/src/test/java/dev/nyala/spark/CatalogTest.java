@@ -56,6 +56,20 @@ class CatalogTest extends ConnectorTest {
   }
 
   @Test
+  void aCatalogMayHaveAnyNameAndDefaultNamespace() {
+    spark.conf().set("spark.sql.catalog.lake", NyalaCatalog.class.getName());
+    spark.conf().set("spark.sql.catalog.lake.warehouse", store());
+    assertRefused("USE lake", "'warehouse'", "Use 'store'");
+    spark.conf().unset("spark.sql.catalog.lake.warehouse");
+    spark.conf().set("spark.sql.catalog.lake.store", store());
+    spark.conf().set("spark.sql.catalog.lake.defaultDatabase", "db");
+
+    run("USE lake", "CREATE TABLE t" + KEY + " AS SELECT 1 AS k");
+
+    assertThat(rows("SELECT * FROM nyala.db.t")).containsExactly("1");
+  }
+
+  @Test
   void defaults() {
     run(
         "CREATE TABLE t (k INT, v DECIMAL(5,1) DEFAULT 1.0 + 1.0, s STRUCT<a: INT> DEFAULT named_struct('a', 1))"

@@ -317,6 +317,19 @@ class DataFrameWriteTest extends ConnectorTest {
   }
 
   @Test
+  void aViewOfALoadedTableTakesInserts() {
+    create();
+    read().load().createOrReplaceTempView("loaded");
+    read().option("versionAsOf", 1).load().createOrReplaceTempView("past");
+    run("CREATE TEMPORARY VIEW declared USING nyala OPTIONS (table 't')");
+
+    run("INSERT INTO loaded VALUES (3, 'a3', 30)", "INSERT INTO declared VALUES (4, 'a4', 40)");
+
+    assertThat(rows("SELECT k FROM declared")).containsExactly("1", "2", "3", "4");
+    assertRefused("INSERT INTO past VALUES (5, 'a5', 50)", "does not support append");
+  }
+
+  @Test
   void aTableDoesNotReadItsOwnInsert() {
     create();
 

@@ -11,6 +11,7 @@ public final class ScanRules {
 
   public static BoxedUnit inject(SparkSessionExtensions extensions) {
     extensions.injectPreCBORule(session -> new PlannedQuery.NoteJoins());
+    extensions.injectRuntimeOptimizerRule(session -> new SortFewGroups());
     extensions.injectPlannerStrategy(OnTheDriver::new);
     return BoxedUnit.UNIT;
   }

@@ -40,6 +40,7 @@ public final class Options {
           Map.entry("kudu.handleschemadrift", "'mergeSchema'"),
           Map.entry("kudu.ignoreduplicaterowerrors", "'operation' with the value 'insert_ignore'"),
           Map.entry("kudu.snapshottimestampms", "'timestampAsOf'"),
+          Map.entry("warehouse", "'store'"),
           Map.entry("readchangefeed", "'readChanges'"),
           Map.entry("startingversion", "'afterVersion', the version before the first change"),
           Map.entry("endingversion", "'toVersion'"),

@@ -11,6 +11,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.internal.SQLConf;
+import org.slf4j.LoggerFactory;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** What the connector asks of the Spark that it runs in. */
@@ -48,14 +49,27 @@ public final class Sessions {
             (setting, value) -> {
               Matcher catalog = CATALOG_SETTING.matcher(setting);
               if (catalog.matches() && value.equals(CATALOG_CLASS)) {
-                String name =
+                refresh(
+                    spark,
                     Stream.of(catalog.group(1), table.namespace(), table.table())
                         .map(QuotingUtils::quoteIdentifier)
-                        .collect(Collectors.joining("."));
-                if (spark.catalog().tableExists(name)) {
-                  spark.catalog().refreshTable(name);
-                }
+                        .collect(Collectors.joining(".")));
               }
             });
+  }
+
+  /** The write has committed, so a failure here must not look like its own. */
+  private static void refresh(SparkSession spark, String table) {
+    try {
+      if (spark.catalog().tableExists(table)) {
+        spark.catalog().refreshTable(table);
+      }
+    } catch (Exception e) {
+      LoggerFactory.getLogger(Sessions.class)
+          .warn(
+              "Could not refresh what is cached of table {}. Run UNCACHE TABLE if it is cached.",
+              table,
+              e);
+    }
   }
 }

@@ -12,8 +12,6 @@ import dev.nyala.spark.convert.SparkTypes;
 import dev.nyala.spark.rowlevel.KeyedOperation;
 import dev.nyala.spark.write.Destination;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -111,14 +109,7 @@ public final class CatalogTable extends NyalaTable
 
   @Override
   public Set<TableCapability> capabilities() {
-    Set<TableCapability> capabilities = EnumSet.copyOf(super.capabilities());
-    Collections.addAll(
-        capabilities,
-        TableCapability.BATCH_WRITE,
-        TableCapability.V1_BATCH_WRITE,
-        TableCapability.OVERWRITE_BY_FILTER,
-        TableCapability.OVERWRITE_DYNAMIC);
-    return capabilities;
+    return withBatchWrites(super.capabilities());
   }
 
   @Override

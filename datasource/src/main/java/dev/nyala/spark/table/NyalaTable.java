@@ -17,6 +17,7 @@ import dev.nyala.spark.session.Sessions;
 import dev.nyala.spark.write.Destination;
 import dev.nyala.spark.write.NyalaWriteBuilder;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +39,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 /** A table as Spark sees it. Unless it is pinned to a version, each query reads the latest. */
 public sealed class NyalaTable
     implements SupportsRead, SupportsWrite, SupportsMetadataColumns, TruncatableTable
-    permits CatalogTable {
+    permits CatalogTable, LoadedTable {
   public static final String FORMAT = "nyala";
 
   private final Warehouse warehouse;
@@ -128,6 +129,17 @@ public sealed class NyalaTable
         TableCapability.MICRO_BATCH_READ,
         TableCapability.STREAMING_WRITE,
         TableCapability.TRUNCATE);
+  }
+
+  static Set<TableCapability> withBatchWrites(Set<TableCapability> others) {
+    Set<TableCapability> capabilities = EnumSet.copyOf(others);
+    Collections.addAll(
+        capabilities,
+        TableCapability.BATCH_WRITE,
+        TableCapability.V1_BATCH_WRITE,
+        TableCapability.OVERWRITE_BY_FILTER,
+        TableCapability.OVERWRITE_DYNAMIC);
+    return capabilities;
   }
 
   /** The table at the version that the query being planned reads. */

@@ -108,6 +108,23 @@ class AggregatePushdownTest extends ConnectorTest {
   }
 
   @Test
+  void fewGroupsAreSortedWithNoFurtherShuffle() {
+    load("SELECT id AS k, id % 7 AS few, id % 100000 AS many FROM range(100000)");
+    Dataset<Row> few =
+        spark.sql("SELECT few, count(*) FROM t GROUP BY few HAVING few > 3 ORDER BY few DESC");
+    Dataset<Row> many = spark.sql("SELECT many, count(*) FROM t GROUP BY many ORDER BY many");
+
+    assertThat(
+            jobs(
+                () ->
+                    assertThat(few.collectAsList())
+                        .map(ConnectorTest::text)
+                        .containsExactly("6|14285", "5|14285", "4|14286")))
+        .isEqualTo(2);
+    assertThat(jobs(many::collectAsList)).isGreaterThan(2);
+  }
+
+  @Test
   void countsAndKeyExtremesComeFromTheLog() {
     load("SELECT id - 5 AS k FROM range(100)");
 

@@ -12,7 +12,7 @@ record RandomQueries(Random random, List<RandomColumn> key, List<RandomColumn> c
   String next() {
     String where = random.nextInt(5) == 0 ? "" : " WHERE " + condition(2);
     RandomColumn column = pick(random, columns);
-    return switch (random.nextInt(9)) {
+    return switch (random.nextInt(10)) {
       case 0, 1 -> "SELECT * FROM $" + where;
       case 2 ->
           "SELECT * FROM $ WHERE "
@@ -28,6 +28,7 @@ record RandomQueries(Random random, List<RandomColumn> key, List<RandomColumn> c
           "SELECT %s, %s, %s FROM $%s GROUP BY %1$s"
               .formatted(
                   names(List.of(column, pick(random, columns))), aggregate(), aggregate(), where);
+      case 8 -> "SELECT DISTINCT %s FROM $%s".formatted(column.name(), where);
       default ->
           "SELECT a.* FROM $ a JOIN (SELECT %s AS j FROM $%s) b ON a.%1$s = b.j"
               .formatted(column.name(), where);
