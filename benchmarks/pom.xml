@@ -27,7 +27,12 @@
     </dependency>
     <dependency>
       <groupId>dev.nyala</groupId>
-      <artifactId>nyala-spark</artifactId>
+      <artifactId>nyala-backup</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.nyala</groupId>
+      <artifactId>nyala-restore</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -7,7 +7,9 @@ import org.apache.spark.sql.Row;
 
 /** Backs up and restores lineitem: fresh, after each upsert of 1%, and with 5% of it replaced. */
 final class BackupWorkload {
-  static final List<String> STEPS = List.of("backup", "restore", "incremental", "backup-changed");
+  static final List<String> STEPS =
+      List.of(
+          "backup", "restore", "incremental", "backup-changed", "submit-backup", "submit-restore");
 
   private static final Table TABLE = Table.tpch("lineitem");
   private static final String SUFFIX = "_restored";
@@ -36,7 +38,22 @@ final class BackupWorkload {
     }
     backUpInFull("backup-changed");
     pass.answerWithContents("backup-changed", filesOfFullBackup());
+    if (engine instanceof NyalaEngine nyala
+        && !pass.isWarmUp()
+        && pass.recorder().wantsAny("submit-backup", "submit-restore")) {
+      submitJobs(nyala);
+    }
     engine.drop(TABLE);
+  }
+
+  private void submitJobs(NyalaEngine nyala) {
+    for (int run = 0; run < pass.writes(); run++) {
+      Directories.delete(root);
+      pass.change("submit-backup", () -> nyala.submit("backup.sh", TABLE, root));
+      pass.change(
+          "submit-restore", () -> nyala.submit("restore.sh", TABLE, root, "--tableSuffix", SUFFIX));
+      engine.drop(TABLE.withSuffix(SUFFIX));
+    }
   }
 
   private void backUpInFull(String step) {

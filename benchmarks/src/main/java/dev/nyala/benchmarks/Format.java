@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The table formats that are compared. */
 enum Format {
@@ -31,7 +32,13 @@ enum Format {
   /** The class path entries that this format adds to Spark's. */
   List<Path> jars() {
     return switch (this) {
-      case NYALA -> List.of(Checkout.path("datasource/target/nyala-spark.jar"));
+      case NYALA ->
+          Stream.of(
+                  "datasource/target/nyala-spark.jar",
+                  "backup-job/target/nyala-backup.jar",
+                  "restore-job/target/nyala-restore.jar")
+              .map(Checkout::path)
+              .toList();
       case PARQUET -> List.of();
       case DELTA, ICEBERG, PAIMON ->
           List.of(Checkout.path("benchmarks/target/peers/" + this + "/*"));

@@ -1,10 +1,18 @@
 package dev.nyala.benchmarks;
 
+import dev.nyala.backup.Backup;
+import dev.nyala.backup.run.BackupOptions;
+import dev.nyala.backup.run.RestoreOptions;
+import dev.nyala.restore.Restore;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /** Nyala, on its default settings. */
 final class NyalaEngine extends Engine {
@@ -41,9 +49,43 @@ final class NyalaEngine extends Engine {
   void upsert(Table table, Dataset<Row> rows) {
     rows.write()
         .format("nyala")
-        .option("table", Sessions.NAMESPACE + "." + table.name())
+        .option("table", fullName(table))
         .option("operation", "upsert")
         .mode("append")
         .save();
+  }
+
+  @Override
+  void backUp(Table table, Path root, boolean full) {
+    BackupOptions options =
+        new BackupOptions(warehouse.toString(), root.toString(), fullName(table));
+    Backup.run(SparkSession.active(), options.forceFull(full)).requireSuccess();
+  }
+
+  @Override
+  void restore(Table table, Path root, String suffix) {
+    RestoreOptions options =
+        new RestoreOptions(warehouse.toString(), root.toString(), fullName(table));
+    Restore.run(SparkSession.active(), options.tableSuffix(suffix)).requireSuccess();
+  }
+
+  /** Runs backup.sh or restore.sh, which start a JVM and Spark of their own. */
+  void submit(String script, Table table, Path root, String... flags) {
+    List<String> command = new ArrayList<>();
+    command.add(Checkout.path("submit-scripts/" + script).toString());
+    command.addAll(List.of("--store", warehouse.toString(), "--rootPath", root.toString()));
+    command.addAll(List.of(flags));
+    command.add(fullName(table));
+    try {
+      if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
+        throw new IllegalStateException(script + " failed");
+      }
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String fullName(Table table) {
+    return Sessions.NAMESPACE + "." + table.name();
   }
 }

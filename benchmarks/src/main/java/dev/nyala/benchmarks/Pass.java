@@ -9,7 +9,20 @@ import org.apache.spark.sql.SparkSession;
 
 /** One pass of a Spark workload, either the warm-up or the real one, and the steps they share. */
 record Pass(
-    SparkSession spark, Engine engine, Input input, Recorder recorder, int reads, int writes) {
+    SparkSession spark,
+    Engine engine,
+    Input input,
+    Recorder recorder,
+    Options options,
+    boolean isWarmUp) {
+  int reads() {
+    return isWarmUp ? 1 : options.reads;
+  }
+
+  int writes() {
+    return isWarmUp ? 1 : options.writes;
+  }
+
   /** Times a query. Its first run compiles code and fills caches, and only gives the answer. */
   void query(String step, String sql) {
     if (recorder.wantsAny(step)) {
@@ -19,7 +32,7 @@ record Pass(
   }
 
   void repeatRead(String step, Runnable read) {
-    for (int run = 0; run < reads; run++) {
+    for (int run = 0; run < reads(); run++) {
       recorder.time(step, Kind.READ, read);
     }
   }

@@ -79,10 +79,11 @@ public final class Worker {
     try (SparkSession spark = Sessions.start(engine, options.conf)) {
       if (options.warmUp > 0) {
         Input small = new Input(spark, options, options.warmUp);
-        workload.accept(new Pass(spark, engine, small, new Recorder(options.steps(), null), 1, 1));
+        workload.accept(
+            new Pass(spark, engine, small, new Recorder(options.steps(), null), options, true));
       }
       Input input = new Input(spark, options, options.scale);
-      workload.accept(new Pass(spark, engine, input, recorder, options.reads, options.writes));
+      workload.accept(new Pass(spark, engine, input, recorder, options, false));
     }
   }
 }
