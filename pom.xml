@@ -25,6 +25,7 @@
     <module>backup-job</module>
     <module>restore-job</module>
     <module>examples</module>
+    <module>submit-scripts</module>
     <module>benchmarks</module>
     <module>cluster-tests</module>
   </modules>
@@ -180,7 +181,8 @@
             </execution>
           </executions>
           <configuration>
-            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <!-- The published POM lists neither what is bundled nor what only the bundled parts need. -->
+            <createDependencyReducedPom>true</createDependencyReducedPom>
             <artifactSet>
               <includes>
                 <include>dev.nyala:*</include>
@@ -294,6 +296,41 @@
                     <arg>${errorprone.plugin} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Adds a sources jar and a Javadoc jar to each module. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+              <excludePackageNames>dev.nyala.internal,dev.nyala.internal.*</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>
