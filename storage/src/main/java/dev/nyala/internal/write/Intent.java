@@ -60,15 +60,15 @@ record Intent(
       throw conflict("it was replaced");
     }
     List<Alteration> needed =
-        alterations.stream()
-            .filter(step -> base.version() == begin.version() || !isDone(step, base.schema()))
-            .toList();
+        alterations.stream().filter(step -> !isDone(step, base.schema())).toList();
     return needed.isEmpty() ? base.shape() : table.explained(() -> base.shape().alter(needed));
   }
 
   /** Two writers may bring the same new column. */
-  private static boolean isDone(Alteration step, Schema schema) {
-    return step instanceof Alteration.AddColumn add && schema.find(add.column().name()).isPresent();
+  private boolean isDone(Alteration step, Schema schema) {
+    return step instanceof Alteration.AddColumn add
+        && begin.schema().find(add.column().name()).isEmpty()
+        && schema.find(add.column().name()).isPresent();
   }
 
   /** The ids that staged columns have in a later schema. A column that was dropped has none. */

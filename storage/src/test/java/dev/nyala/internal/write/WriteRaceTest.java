@@ -28,6 +28,7 @@ import dev.nyala.schema.Operation;
 import dev.nyala.schema.RangeSpec;
 import dev.nyala.schema.TableSpec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -187,6 +188,21 @@ class WriteRaceTest extends TableFixture {
       victim.join();
     }
     assertThat(table.scan().where(Filter.atLeast("k", 0)).count()).isEqualTo(100);
+  }
+
+  @Test
+  void aColumnThatAWriteDropsAndAddsAgainSurvivesALostRace() {
+    create(KV);
+    List<Alteration> again =
+        List.of(
+            new Alteration.DropColumn("v"),
+            new Alteration.AddColumn(Column.of("v", ColumnType.Scalar.STRING)));
+
+    commit(
+        racing(write(Operation.INSERT).alter(again), rival -> rival.write(put(0, "old"))),
+        rows(1, 2, "new"));
+
+    assertThat(contents()).containsExactly(Arrays.asList(0, null), List.of(1, "new"));
   }
 
   @Test
