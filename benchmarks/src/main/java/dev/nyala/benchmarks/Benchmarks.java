@@ -62,6 +62,8 @@ public final class Benchmarks {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
     command.addAll(List.of("-Xms" + options.suite.heap(), "-Xmx" + options.suite.heap()));
+    // Otherwise the early steps pay for faulting the heap in.
+    command.add("-XX:+AlwaysPreTouch");
     if (options.profile) {
       command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
     }
