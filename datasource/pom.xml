@@ -73,6 +73,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <!-- So that spark-submit, given this package, fetches no second copy of Hadoop or Parquet. -->
+          <createDependencyReducedPom>true</createDependencyReducedPom>
+        </configuration>
       </plugin>
     </plugins>
   </build>

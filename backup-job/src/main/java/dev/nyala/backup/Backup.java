@@ -5,6 +5,7 @@ import dev.nyala.backup.run.BackupOptions;
 import dev.nyala.backup.run.Report;
 import dev.nyala.backup.run.Workplace;
 import dev.nyala.backup.take.BackupRun;
+import dev.nyala.spark.session.Sessions;
 import dev.nyala.spark.session.SparkTaskRunner;
 import dev.nyala.spark.session.Stores;
 import org.apache.spark.sql.SparkSession;
@@ -24,6 +25,7 @@ public final class Backup {
   }
 
   private static Report runInOwnSession(BackupOptions options) {
+    Sessions.checkVersion();
     SparkSession spark = SparkSession.builder().appName("Nyala backup").getOrCreate();
     try {
       return run(spark, options);

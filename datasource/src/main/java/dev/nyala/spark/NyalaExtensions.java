@@ -3,6 +3,7 @@ package dev.nyala.spark;
 import dev.nyala.spark.read.ScanRules;
 import dev.nyala.spark.rowlevel.InsertOnlyMerge;
 import dev.nyala.spark.rowlevel.MergeShortcuts;
+import dev.nyala.spark.session.Sessions;
 import dev.nyala.spark.sql.RewritingParser;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
@@ -15,6 +16,7 @@ import scala.runtime.BoxedUnit;
 public final class NyalaExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    Sessions.checkVersion();
     extensions.injectParser(RewritingParser::around);
     extensions.injectPostHocResolutionRule(session -> new InsertOnlyMerge());
     // The only hook between Spark's own rewrite of MERGE and the optimiser.

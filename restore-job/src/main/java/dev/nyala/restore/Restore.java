@@ -5,6 +5,7 @@ import dev.nyala.backup.restore.RestoreRun;
 import dev.nyala.backup.run.Report;
 import dev.nyala.backup.run.RestoreOptions;
 import dev.nyala.backup.run.Workplace;
+import dev.nyala.spark.session.Sessions;
 import dev.nyala.spark.session.SparkTaskRunner;
 import dev.nyala.spark.session.Stores;
 import org.apache.spark.sql.SparkSession;
@@ -24,6 +25,7 @@ public final class Restore {
   }
 
   private static Report runInOwnSession(RestoreOptions options) {
+    Sessions.checkVersion();
     SparkSession spark = SparkSession.builder().appName("Nyala restore").getOrCreate();
     try {
       return run(spark, options);
