@@ -53,6 +53,24 @@
     </dependency>
     <dependency>
       <groupId>dev.nyala</groupId>
+      <artifactId>nyala-backup</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.nyala</groupId>
+      <artifactId>nyala-restore</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.nyala</groupId>
+      <artifactId>nyala-examples</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.nyala</groupId>
       <artifactId>nyala-storage</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
@@ -62,7 +80,7 @@
       <groupId>dev.nyala</groupId>
       <artifactId>nyala-backup-format</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.nyala</groupId>
@@ -140,6 +158,33 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The built jars under spark-submit: on each Spark 4, on a standalone cluster, and through Spark Connect. -->
+    <profile>
+      <id>submit</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <argLine>${test.jvm.options} ${spark.jvm.options}</argLine>
+              <systemPropertyVariables>
+                <nyala.version>${project.version}</nyala.version>
+                <maven.repository>${settings.localRepository}</maven.repository>
+              </systemPropertyVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>
