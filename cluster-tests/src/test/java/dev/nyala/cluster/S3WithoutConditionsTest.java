@@ -16,7 +16,7 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** S3A as it is before Hadoop 3.4.2. Also passes with -Ds3.hadoop.version=3.4.1. */
+/** S3A with conditional writes switched off, which is how it is before Hadoop 3.4.2. */
 class S3WithoutConditionsTest {
   @Test
   void aStoreIsRefusedButCanBeReadAndBackupsWork(@TempDir Path local) throws IOException {
