@@ -8,6 +8,9 @@ import dev.nyala.backup.run.BackupOptions;
 import dev.nyala.backup.run.Outcome;
 import dev.nyala.backup.run.RestoreOptions;
 import dev.nyala.internal.upkeep.Compaction;
+import dev.nyala.schema.Column;
+import dev.nyala.schema.ColumnType;
+import dev.nyala.schema.Operation;
 import dev.nyala.schema.TableName;
 import dev.nyala.schema.TableSpec;
 import java.io.IOException;
@@ -54,6 +57,8 @@ class ChainModelTest {
         assertHolds(standby, follow(standby, held), held, changes);
       }
     }
+    loadOntoLiveKeys(site, points.get(points.size() - 1), changes);
+
     Site kudus = new Site(directory.resolve("kudu"));
     Site.copy(site.root, kudus.root, name -> !name.equals(Manifest.FILE));
     for (Held held : points) {
@@ -69,6 +74,26 @@ class ChainModelTest {
             .isEqualTo(byName(held.spec(), held.rows()));
       }
     }
+  }
+
+  /** Whatever ranges came and went, a load deletes no live row, nor its other columns. */
+  private static void loadOntoLiveKeys(Site site, Held held, RandomChanges changes) {
+    String name = held.name() + "_loaded";
+    int keyPlace = held.spec().columns().stream().map(Column::name).toList().indexOf("k");
+    List<List<Object>> own =
+        held.rows().stream().map(row -> Site.row(row.get(keyPlace), 7)).toList();
+    TableSpec.Builder spec =
+        TableSpec.builder()
+            .column("k", ColumnType.Scalar.INT)
+            .column("own", ColumnType.Scalar.INT)
+            .primaryKey("k");
+    Site.write(site.create(name, spec), Operation.INSERT, List.of("k", "own"), own);
+    site.restore(Site.restoreOf(held.name()).tableSuffix("_loaded").createTables(false));
+    List<Map<String, Object>> expected = byName(held.spec(), held.rows());
+    expected.forEach(row -> row.put("own", 7));
+    assertThat(byName(site.spec(name), site.rows(name)))
+        .as("%s", changes.history)
+        .isEqualTo(expected);
   }
 
   private static Held backUp(Site site, String name, Random random) {

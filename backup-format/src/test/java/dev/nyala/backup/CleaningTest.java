@@ -8,7 +8,10 @@ import dev.nyala.backup.format.Point;
 import dev.nyala.backup.run.Outcome;
 import dev.nyala.internal.io.Faults;
 import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.task.Task;
+import dev.nyala.internal.task.TaskRunner;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,5 +90,44 @@ class CleaningTest extends SiteTest {
     assertThat(killed.run(Site.backupOf("t")).succeeded()).isFalse();
     assertThat(daysExpiredBefore(6)).doesNotContain(6L);
     assertThat(daysExpiredBefore(7)).containsExactly(6L, 2L, 1L, 0L);
+  }
+
+  @Test
+  void newestBackupsStayWhileTheyFailVerification() throws IOException {
+    Site.flipByte(site.dataFiles(backups.get(3)).get(0), 10);
+    assertThat(daysExpiredBefore(99)).isEmpty();
+  }
+
+  @Test
+  void backupWhoseFilesWereCleanedAwayFails() {
+    site.runner = thenCleaning(site.runner, () -> {});
+    assertThat(site.run(Site.backupOf("t").forceFull(true)).toString())
+        .contains("FAILED", "was removed while the backup ran");
+    assertThat(site.backups("t").finished()).hasSize(3);
+  }
+
+  @Test
+  void backupWhoseParentWasCleanedAwayFails() {
+    Site rival = site.reopen();
+    site.pass(Duration.ofDays(200));
+    site.runner = thenCleaning(site.runner, () -> rival.backUp(Site.backupOf("t").forceFull(true)));
+    assertThat(site.run(Site.backupOf("t")).toString())
+        .contains("FAILED", backups.get(5).toMs() + " was removed while the backup ran");
+    assertThat(site.reopen().restored("t")).isEqualTo(site.rows("t"));
+  }
+
+  /** Once the tasks have written their files, takes the step and removes all that clean would. */
+  private TaskRunner thenCleaning(TaskRunner runner, Runnable step) {
+    return new TaskRunner() {
+      @Override
+      public <R extends Serializable> List<R> run(
+          String description, List<? extends Task<R>> tasks) {
+        List<R> results = runner.run(description, tasks);
+        site.runner = runner;
+        step.run();
+        expiredBefore(99).forEach(Point::remove);
+        return results;
+      }
+    };
   }
 }

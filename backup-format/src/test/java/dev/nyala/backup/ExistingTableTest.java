@@ -11,17 +11,22 @@ import dev.nyala.backup.run.Outcome;
 import dev.nyala.backup.run.RestoreOptions;
 import dev.nyala.internal.io.Faults;
 import dev.nyala.internal.log.CommitInfo;
+import dev.nyala.internal.repartition.Repartition;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.upkeep.Cleanup;
 import dev.nyala.schema.Alteration;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.ColumnType;
+import dev.nyala.schema.HashSpec;
 import dev.nyala.schema.Operation;
 import dev.nyala.schema.RangeSpec;
+import dev.nyala.schema.TableName;
 import dev.nyala.schema.TableSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -206,5 +211,92 @@ class ExistingTableTest extends SiteTest {
         .singleElement()
         .asString()
         .contains("range_retention is suspended", "range_retention_suspended");
+  }
+
+  @Test
+  void loadAppliesDeletesAcrossASplitARehashAndAMerge() {
+    upsert(source, "old", 4, 60, 70, 150);
+    delete(source, 1);
+    site.backUp("t");
+    delete(source, 2);
+    Repartition.split(source, List.of(List.of(50)), site.runner);
+    site.backUp("t");
+    delete(source, 60);
+    Repartition.rehash(
+        source, RangeSpec.between(50, 100).withHash(List.of(HashSpec.of(3, "k"))), site.runner);
+    site.backUp("t");
+    delete(source, 3);
+    Repartition.merge(source, RangeSpec.between(0, 100), site.runner);
+    source.alter(List.of(new Alteration.DropRange(RangeSpec.between(100, 200), false)));
+    site.backUp("t");
+    Site.write(
+        site.create("t2", Site.simple().column("own", ColumnType.Scalar.INT)),
+        Operation.INSERT,
+        List.of("k", "v", "own"),
+        IntStream.of(1, 2, 3, 4, 5, 60, 70, 150).mapToObj(key -> row(key, "x", key)).toList());
+
+    site.restore(target().createTables(false));
+
+    assertThat(site.rows("t2"))
+        .containsExactly(row(4, "old", 4), row(5, "x", 5), row(70, "old", 70), row(150, "x", 150));
+  }
+
+  @Test
+  void loadKeepsTheRowsOfTheDroppedPartOfASplitRange() {
+    upsert(source, "old", 60);
+    site.backUp("t");
+    delete(source, 1);
+    Repartition.split(source, List.of(List.of(50)), site.runner);
+    source.alter(List.of(new Alteration.DropRange(RangeSpec.between(50, 100), false)));
+    site.backUp("t");
+    site.create("t2", 1, 60);
+
+    site.restore(target().createTables(false));
+
+    assertThat(site.rows("t2")).containsExactly(row(2, "old"), row(3, "old"), row(60, "old"));
+  }
+
+  @Test
+  void writeWhileAStandbyCrossesAFullBackupIsNotLost() {
+    site.restore(target());
+    site.backUp(backupOf("t").forceFull(true));
+    site.rootFaults.before(
+        Faults.once(call -> call.kind() == Faults.Kind.OPEN),
+        () -> upsert(site.table("t2"), "mine", 4));
+    assertThat(site.refusal(target().createTables(false)))
+        .contains("was written while it was being restored");
+    assertThat(site.rows("t2")).contains(row(4, "mine"));
+  }
+
+  @Test
+  void loadOfAnEarlierBackupSaysThatNewerKeysStay() {
+    change();
+    site.restore(target());
+    site.restore(target().createTables(false).timestampMs(full.toMs()));
+    assertThat(site.notices).singleElement().asString().contains("newer keys stay", "--replace");
+  }
+
+  @Test
+  void earlierNameOverwritesNoTable() {
+    site.store.rename(TableName.parse("t"), TableName.parse("u"));
+    site.backUp("u");
+    upsert(site.table("u"), "mine", 1);
+    assertThat(site.refusal(restoreOf("t").replace(true))).contains("would overwrite 'default.u'");
+    assertThat(site.refusal(restoreOf("t").createTables(false))).contains("would overwrite");
+    assertThat(site.rows("u")).contains(row(1, "mine"));
+  }
+
+  @Test
+  void decimalKeyThatIsTooMuchWiderIsExplained() {
+    IntFunction<TableSpec.Builder> keyed =
+        precision ->
+            TableSpec.builder().column("k", new ColumnType.Decimal(precision, 0)).primaryKey("k");
+    Site.write(site.create("d", keyed.apply(9)), Operation.INSERT, List.of("k"), List.of(row(1)));
+    site.backUp("d");
+    site.create("d18", keyed.apply(18));
+    site.create("d30", keyed.apply(30));
+    assertThat(site.restore(restoreOf("d").tableSuffix("18").createTables(false)).rows()).isOne();
+    assertThat(site.refusal(restoreOf("d").tableSuffix("30").createTables(false)))
+        .contains("Key column 'k'", "nyala table copy");
   }
 }

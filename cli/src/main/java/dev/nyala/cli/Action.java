@@ -1,8 +1,12 @@
 package dev.nyala.cli;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.nyala.backup.command.Commands;
+import dev.nyala.backup.run.Progress;
 import dev.nyala.internal.store.Warehouse;
+import dev.nyala.internal.task.TaskRunner;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -22,6 +26,11 @@ abstract class Action implements Callable<Integer> {
       description = "A Hadoop setting, such as fs.s3a.endpoint=...")
   Map<String, String> settings = new LinkedHashMap<>();
 
+  @Option(
+      names = {"--json", "-json"},
+      description = "Print JSON instead of text.")
+  boolean json;
+
   /** Returns whether all was well. */
   abstract boolean run();
 
@@ -32,6 +41,29 @@ abstract class Action implements Callable<Integer> {
 
   final PrintWriter out() {
     return command.commandLine().getOut();
+  }
+
+  /** A line of the result, unless that is wanted as JSON. */
+  final void say(String line) {
+    if (!json) {
+      out().println(line);
+    }
+  }
+
+  /** The whole result, if it is wanted as JSON. */
+  final void result(Object value) {
+    if (json) {
+      out().println(new ObjectMapper().valueToTree(value).toPrettyString());
+    }
+  }
+
+  /** Goes to the error stream, so that the result can be piped. */
+  final void notice(String line) {
+    command.commandLine().getErr().println(line);
+  }
+
+  final TaskRunner withProgress(TaskRunner runner) {
+    return new Progress(runner, Progress.Counter::inProcess, Duration.ofSeconds(5), this::notice);
   }
 
   final Configuration hadoop() {

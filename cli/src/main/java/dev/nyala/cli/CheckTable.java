@@ -11,6 +11,8 @@ import picocli.CommandLine.Command;
     name = "check",
     description = "Reads all of a table's files, and checks their checksums, keys and placement.")
 final class CheckTable extends TableAction {
+  record Checked(long version, long rows, List<String> faults) {}
+
   @Override
   boolean run(StoredTable table) {
     Snapshot snapshot = table.latest();
@@ -19,15 +21,16 @@ final class CheckTable extends TableAction {
             .map(tablet -> new TabletCheck(table.files(), snapshot.shape(), tablet))
             .toList();
     List<String> faults =
-        TaskRunner.LOCAL.run("Check of " + table.name(), checks).stream()
+        withProgress(TaskRunner.LOCAL).run("Check of " + table.name(), checks).stream()
             .flatMap(found -> found.faults().stream())
             .toList();
-    faults.forEach(out()::println);
+    faults.forEach(this::say);
     String verdict =
         faults.isEmpty()
             ? "intact, " + Text.count(snapshot.liveRows(), "row")
             : Text.count(faults.size(), "fault");
-    out().println("%s: version %d: %s".formatted(table.name(), snapshot.version(), verdict));
+    say("%s: version %d: %s".formatted(table.name(), snapshot.version(), verdict));
+    result(new Checked(snapshot.version(), snapshot.liveRows(), faults));
     return faults.isEmpty();
   }
 }

@@ -8,6 +8,7 @@ import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.schema.TableName;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,33 +30,39 @@ final class CleanBackups extends BackupAction {
       description = "Only print what would be removed.")
   boolean dryRun;
 
+  record Cleaned(String table, String tableId, List<String> expired, long bytes) {}
+
   @Override
   boolean run(List<TableBackups> tables) {
     Instant cutOff = Instant.now().minus(olderThan);
     String verb = dryRun ? "would remove" : "removed";
+    List<Cleaned> cleaned = new ArrayList<>();
     for (TableBackups table : tables) {
       TableName name = table.lastName();
-      List<Point> expired = Cleaning.expired(table, cutOff, TaskRunner.LOCAL);
+      List<Point> expired = Cleaning.expired(table, cutOff, withProgress(TaskRunner.LOCAL));
       long bytes = expired.stream().mapToLong(Point::bytes).sum();
+      cleaned.add(
+          new Cleaned(
+              name.toString(), table.tableId(), expired.stream().map(Point::path).toList(), bytes));
       for (Point point : expired) {
         if (!dryRun) {
           point.remove();
         }
-        out().println("%s: %s %s".formatted(name, verb, point.path()));
+        say("%s: %s %s".formatted(name, verb, point.path()));
       }
       if (!dryRun && !expired.isEmpty()) {
         table.removeEmptyDirectories();
       }
-      out()
-          .println(
-              "%s: %s %d of %s, %s"
-                  .formatted(
-                      name,
-                      verb,
-                      expired.size(),
-                      Text.count(table.points().size(), "backup"),
-                      Text.bytes(bytes)));
+      say(
+          "%s: %s %d of %s, %s"
+              .formatted(
+                  name,
+                  verb,
+                  expired.size(),
+                  Text.count(table.points().size(), "backup"),
+                  Text.bytes(bytes)));
     }
+    result(cleaned);
     return true;
   }
 }

@@ -12,21 +12,28 @@ import picocli.CommandLine.Command;
     name = "compact",
     description = "Rewrites each tablet into as few files as it needs, without dead rows.")
 final class CompactTable extends TableAction {
-  @Override
-  boolean run(StoredTable table) {
-    String before = size(table.latest());
-    Compaction.full(table, TaskRunner.LOCAL);
-    out()
-        .println(
-            "%s: compacted from %s to %s".formatted(table.name(), before, size(table.latest())));
-    return true;
+  record Size(long files, long bytes) {
+    static Size of(Snapshot snapshot) {
+      return new Size(
+          snapshot.tablets().stream().mapToLong(tablet -> tablet.rowSets().size()).sum(),
+          snapshot.tablets().stream().mapToLong(Tablet::bytes).sum());
+    }
+
+    @Override
+    public String toString() {
+      return "%s (%s)".formatted(Text.count(files, "file"), Text.bytes(bytes));
+    }
   }
 
-  private static String size(Snapshot snapshot) {
-    long files = snapshot.tablets().stream().mapToLong(tablet -> tablet.rowSets().size()).sum();
-    return "%s (%s)"
-        .formatted(
-            Text.count(files, "file"),
-            Text.bytes(snapshot.tablets().stream().mapToLong(Tablet::bytes).sum()));
+  record Compacted(Size before, Size after) {}
+
+  @Override
+  boolean run(StoredTable table) {
+    Size before = Size.of(table.latest());
+    Compaction.full(table, withProgress(TaskRunner.LOCAL));
+    Size after = Size.of(table.latest());
+    say("%s: compacted from %s to %s".formatted(table.name(), before, after));
+    result(new Compacted(before, after));
+    return true;
   }
 }

@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
@@ -97,16 +98,22 @@ final class CopyTable extends TableAction {
       description = "A new table's number_of_replicas. Default: the source's.")
   int replicas = -1;
 
+  @Mixin KuduCopyFlags kuduFlags;
+
   @Override
   boolean run(StoredTable source) {
     if (threads < 1) {
       throw new ParameterException(command.commandLine(), "-num_threads must be at least 1.");
     }
+    if (kuduFlags.anyGiven()) {
+      notice("Flags that tune Kudu's client, its throttle too, have no effect here.");
+    }
     long start = System.nanoTime();
     Snapshot snapshot = source.latest();
     Filter filter = source.explained(() -> Predicates.parse(predicates, snapshot.definition()));
     TableCopy copy =
-        new TableCopy(source, snapshot, filter, operation(), TaskRunner.threads(threads));
+        new TableCopy(
+            source, snapshot, filter, operation(), withProgress(TaskRunner.threads(threads)));
     Warehouse store = store(destinationStore);
     TableName name = destinationName.isBlank() ? source.name() : TableName.parse(destinationName);
     Optional<StoredTable> existing = store.find(name);
@@ -122,10 +129,10 @@ final class CopyTable extends TableAction {
         store.discard(destination);
       }
     }
-    out()
-        .printf(
+    say(
+        String.format(
             Locale.ROOT,
-            "%s: copied version %d of %s: %,d inserted, %,d updated, %,d deleted, %,d skipped, %.1f s%n",
+            "%s: copied version %d of %s: %,d inserted, %,d updated, %,d deleted, %,d skipped, %.1f s",
             name,
             snapshot.version(),
             source.name(),
@@ -133,7 +140,8 @@ final class CopyTable extends TableAction {
             result.updated(),
             result.deleted(),
             result.skipped(),
-            (System.nanoTime() - start) / 1e9);
+            (System.nanoTime() - start) / 1e9));
+    result(result);
     return true;
   }
 
@@ -147,7 +155,7 @@ final class CopyTable extends TableAction {
           "Table '%s' would be copied onto itself. Give another store, or -dst_table."
               .formatted(source.name()));
     }
-    Consumer<String> notices = text -> out().println(destination.name() + ": " + text);
+    Consumer<String> notices = text -> notice(destination.name() + ": " + text);
     return incremental
         ? copy.catchUp(destination, predicates, notices)
         : copy.into(destination, notices);
@@ -168,6 +176,12 @@ final class CopyTable extends TableAction {
       throw new ParameterException(
           command.commandLine(),
           "-write_type is '%s'. Use insert, insert_ignore, upsert or upsert_ignore."
+              .formatted(word));
+    }
+    if (incremental && !word.strip().toLowerCase(Locale.ROOT).startsWith("upsert")) {
+      throw new ParameterException(
+          command.commandLine(),
+          "-incremental overwrites the rows that changed, which -write_type=%s would not. Leave -write_type out."
               .formatted(word));
     }
     return operation;

@@ -1,11 +1,14 @@
 package dev.nyala.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.nyala.internal.definition.HashLevel;
 import dev.nyala.internal.definition.Range;
 import dev.nyala.internal.definition.RangeText;
 import dev.nyala.internal.definition.TableDefinition;
+import dev.nyala.internal.definition.TableProperties;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.vector.ValueJson;
 import dev.nyala.internal.vector.Values;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.ColumnType;
@@ -21,35 +24,65 @@ import picocli.CommandLine.Command;
     name = "describe",
     description = "Prints a table's columns, key, partitions and properties.")
 final class DescribeTable extends TableAction {
+  record Described(
+      String table,
+      List<DescribedColumn> columns,
+      String owner,
+      String comment,
+      Map<String, String> properties) {}
+
+  record DescribedColumn(
+      String name,
+      String type,
+      boolean nullable,
+      JsonNode defaultValue,
+      boolean immutable,
+      String comment) {
+    static DescribedColumn of(Column column) {
+      return new DescribedColumn(
+          column.name(),
+          column.type().toString(),
+          column.nullable(),
+          ValueJson.write(column.defaultValue()),
+          column.immutable(),
+          column.comment());
+    }
+  }
+
   @Override
   boolean run(StoredTable table) {
     Snapshot snapshot = table.latest();
     TableDefinition definition = snapshot.definition();
     Schema schema = snapshot.schema();
-    out().println("TABLE " + table.name());
+    say("TABLE " + table.name());
     Grid columns = new Grid();
     schema
         .columns()
         .forEach(column -> columns.add("", column.name(), column.type(), traits(column)));
-    columns.print(out());
-    out()
-        .println(
-            "%sPRIMARY KEY (%s)"
-                .formatted(
-                    schema.autoIncrementing() ? "NON UNIQUE " : "", names(schema.keyColumns())));
-    definition.hash().forEach(level -> out().println(hash(level, schema)));
+    columns.print(this::say);
+    say(
+        "%sPRIMARY KEY (%s)"
+            .formatted(schema.autoIncrementing() ? "NON UNIQUE " : "", names(schema.keyColumns())));
+    definition.hash().forEach(level -> say(hash(level, schema)));
     if (!definition.rangeColumns().isEmpty()) {
-      out().println("RANGE (%s)".formatted(names(definition.rangeColumns())));
+      say("RANGE (%s)".formatted(names(definition.rangeColumns())));
       snapshot
           .layout()
           .entries()
-          .forEach(entry -> out().println("  PARTITION " + range(entry.range(), definition)));
+          .forEach(entry -> say("  PARTITION " + range(entry.range(), definition)));
     }
     Map<String, String> labels = new TreeMap<>(definition.properties());
     labels.putAll(Map.of("OWNER", definition.owner(), "COMMENT", definition.comment()));
     labels.entrySet().stream()
         .filter(label -> !label.getValue().isEmpty())
-        .forEach(label -> out().println(label.getKey() + " = " + label.getValue()));
+        .forEach(label -> say(label.getKey() + " = " + label.getValue()));
+    result(
+        new Described(
+            table.name().toString(),
+            schema.columns().stream().map(DescribedColumn::of).toList(),
+            definition.owner(),
+            definition.comment(),
+            TableProperties.of(snapshot.shape().toSpec())));
     return true;
   }
 

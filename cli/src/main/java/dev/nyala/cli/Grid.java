@@ -1,11 +1,11 @@
 package dev.nyala.cli;
 
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Lines of cells, printed in aligned columns. */
 final class Grid {
@@ -16,7 +16,7 @@ final class Grid {
     return this;
   }
 
-  void print(PrintWriter out) {
+  void print(Consumer<String> out) {
     Map<Integer, Integer> widths = new HashMap<>();
     for (List<String> line : lines) {
       for (int i = 0; i < line.size(); i++) {
@@ -29,7 +29,7 @@ final class Grid {
         text.append(line.get(i))
             .append(" ".repeat(widths.getOrDefault(i, 0) - line.get(i).length() + 2));
       }
-      out.println(text.toString().stripTrailing());
+      out.accept(text.toString().stripTrailing());
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.nyala.cli;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.nyala.backup.format.Chain;
 import dev.nyala.backup.format.DamagedBackupException;
 import dev.nyala.backup.format.Manifest;
@@ -14,14 +13,11 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "list",
     description = "Prints each table's chains and restore points. It checks sizes, not contents.")
 final class ListBackups extends BackupAction {
-  @Option(names = "--json", description = "Print JSON.")
-  boolean json;
 
   /**
    * One backup.
@@ -57,11 +53,8 @@ final class ListBackups extends BackupAction {
                         table.tableId(),
                         table.points().values().stream().map(point -> list(table, point)).toList()))
             .toList();
-    if (json) {
-      out().println(new ObjectMapper().valueToTree(listed).toPrettyString());
-    } else {
-      listed.forEach(this::print);
-    }
+    listed.forEach(this::print);
+    result(listed);
     return true;
   }
 
@@ -99,7 +92,7 @@ final class ListBackups extends BackupAction {
   }
 
   private void print(ListedTable table) {
-    out().println("%s (id %s)".formatted(table.table(), table.tableId()));
+    say("%s (id %s)".formatted(table.table(), table.tableId()));
     Grid grid = new Grid().add("", "timestampMs", "time", "kind", "after", "rows", "size", "");
     for (Listed backup : table.backups()) {
       String renamed = backup.name().equals(table.table()) ? "" : "as " + backup.name();
@@ -113,6 +106,6 @@ final class ListBackups extends BackupAction {
           Text.bytes(backup.bytes()),
           backup.restorable() ? renamed : "NOT RESTORABLE: " + backup.problem());
     }
-    grid.print(out());
+    grid.print(this::say);
   }
 }

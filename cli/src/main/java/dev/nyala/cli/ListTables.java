@@ -3,6 +3,8 @@ package dev.nyala.cli;
 import dev.nyala.backup.format.TablePattern;
 import dev.nyala.error.InvalidInputException;
 import dev.nyala.internal.store.Warehouse;
+import dev.nyala.schema.TableName;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -30,7 +32,13 @@ final class ListTables extends Action {
           "There is no store at %s. Give the directory that the tables were created in."
               .formatted(warehouse.root().describe("")));
     }
-    warehouse.tables().stream().filter(new TablePattern(glob)::matches).forEach(out()::println);
+    List<String> names =
+        warehouse.tables().stream()
+            .filter(new TablePattern(glob)::matches)
+            .map(TableName::toString)
+            .toList();
+    names.forEach(this::say);
+    result(names);
     return true;
   }
 }

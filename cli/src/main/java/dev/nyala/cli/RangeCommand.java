@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.nyala.backup.run.Text;
 import dev.nyala.error.InvalidInputException;
-import dev.nyala.internal.definition.Layout;
 import dev.nyala.internal.definition.RangeText;
 import dev.nyala.internal.definition.TableDefinition;
 import dev.nyala.internal.table.Snapshot;
@@ -15,6 +14,8 @@ import dev.nyala.schema.Alteration;
 import dev.nyala.schema.RangeBound;
 import dev.nyala.schema.RangeSpec;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,6 +52,8 @@ abstract class RangeCommand extends TableAction {
       description = "EXCLUSIVE_BOUND (the default) or INCLUSIVE_BOUND.")
   BoundType upperType = BoundType.EXCLUSIVE_BOUND;
 
+  record Changed(String range, long rows) {}
+
   abstract Alteration alteration(RangeSpec range);
 
   @Override
@@ -59,15 +62,28 @@ abstract class RangeCommand extends TableAction {
     TableDefinition definition = before.definition();
     List<RangeSpec> ranges =
         table.explained(
-            () -> RangeText.parseJson(json(), definition.rangeColumns(), definition.timeZone()));
+            () ->
+                RangeText.parseJson(rangeJson(), definition.rangeColumns(), definition.timeZone()));
     Snapshot after =
         table.alter(ranges.stream().map(this::withBoundTypes).map(this::alteration).toList());
-    report(table, "added", after, before);
-    report(table, "dropped", before, after);
+    Map<String, List<Changed>> changes =
+        new TreeMap<>(Map.of("added", onlyIn(after, before), "dropped", onlyIn(before, after)));
+    changes.forEach(
+        (verb, changed) ->
+            changed.forEach(
+                each ->
+                    say(
+                        "%s: %s %s (%s)"
+                            .formatted(
+                                table.name(),
+                                verb,
+                                each.range(),
+                                Text.count(each.rows(), "row")))));
+    result(changes);
     return true;
   }
 
-  private String json() {
+  private String rangeJson() {
     if (upper != null) {
       return JsonNodeFactory.instance
           .objectNode()
@@ -101,20 +117,15 @@ abstract class RangeCommand extends TableAction {
         range.hash());
   }
 
-  private void report(StoredTable table, String verb, Snapshot with, Snapshot without) {
-    for (Layout.Entry entry : with.layout().entries()) {
-      if (without.layout().find(entry.id()).isEmpty()) {
-        long rows = with.tablets(entry.id()).stream().mapToLong(Tablet::liveRows).sum();
-        out()
-            .println(
-                "%s: %s %s (%s)"
-                    .formatted(
-                        table.name(),
-                        verb,
-                        RangeText.sql(with.definition(), entry.range()),
-                        Text.count(rows, "row")));
-      }
-    }
+  private static List<Changed> onlyIn(Snapshot with, Snapshot without) {
+    return with.layout().entries().stream()
+        .filter(entry -> without.layout().find(entry.id()).isEmpty())
+        .map(
+            entry ->
+                new Changed(
+                    RangeText.sql(with.definition(), entry.range()),
+                    with.tablets(entry.id()).stream().mapToLong(Tablet::liveRows).sum()))
+        .toList();
   }
 
   @Command(

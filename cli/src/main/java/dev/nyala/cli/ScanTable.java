@@ -46,11 +46,6 @@ final class ScanTable extends TableAction {
       description = "Read an earlier version.")
   @Nullable Long version;
 
-  @Option(
-      names = {"--json", "-json"},
-      description = "Print a JSON object for each row.")
-  boolean json;
-
   @Override
   boolean run(StoredTable table) {
     Snapshot snapshot = version == null ? table.latest() : table.at(version);

@@ -1,6 +1,7 @@
 package dev.nyala.cli;
 
 import dev.nyala.backup.format.RowAction;
+import dev.nyala.backup.load.ColumnChanges;
 import dev.nyala.backup.load.ColumnMatch;
 import dev.nyala.backup.load.Loader;
 import dev.nyala.backup.load.Rows;
@@ -10,6 +11,7 @@ import dev.nyala.filter.Filter;
 import dev.nyala.internal.condition.Condition;
 import dev.nyala.internal.definition.Layout;
 import dev.nyala.internal.definition.Partitioning;
+import dev.nyala.internal.log.CommitInfo;
 import dev.nyala.internal.scan.ChangeType;
 import dev.nyala.internal.scan.Changes;
 import dev.nyala.internal.scan.Columns;
@@ -22,9 +24,11 @@ import dev.nyala.internal.vector.LongVector;
 import dev.nyala.internal.write.Write;
 import dev.nyala.schema.Alteration;
 import dev.nyala.schema.Column;
+import dev.nyala.schema.ColumnType;
 import dev.nyala.schema.Operation;
 import dev.nyala.schema.Schema;
 import dev.nyala.schema.WriteResult;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +51,7 @@ record TableCopy(
   private static final String LABEL = "copy";
 
   WriteResult into(StoredTable destination, Consumer<String> notices) {
-    ColumnMatch match = match(destination, destination.latest(), notices);
+    ColumnMatch match = match(destination, destination.latest(), List.of(), notices);
     return copyAll(match, match.write(List.of()));
   }
 
@@ -61,13 +65,19 @@ record TableCopy(
             + source.id()
             + (predicates.isBlank() ? "" : " where " + Predicates.json(predicates));
     Snapshot current = destination.latest();
+    if (current.epoch(application).isPresent()) {
+      checkNotRewound(destination, application);
+    }
     Optional<Snapshot> copied =
         current.epoch(application).map(version -> traceable(version, destination));
-    ColumnMatch match = match(destination, current, notices);
+    List<Alteration> columnChanges =
+        copied.map(earlier -> columnChanges(earlier.schema(), current.schema())).orElse(List.of());
+    ColumnMatch match = match(destination, current, columnChanges, notices);
     Write.Builder write =
         match
             .write(copied.map(earlier -> newRanges(earlier, current)).orElse(List.of()))
-            .epoch(application, snapshot.version());
+            .epoch(application, snapshot.version())
+            .during(edit -> edit.note(LABEL, application));
     WriteResult result =
         copied.isEmpty() ? copyAll(match, write) : copyChanges(copied.get(), match, write);
     try {
@@ -103,8 +113,9 @@ record TableCopy(
         .toList();
   }
 
-  private ColumnMatch match(StoredTable destination, Snapshot current, Consumer<String> notices) {
-    ColumnMatch match = new ColumnMatch(destination, current, snapshot.shape().toSpec());
+  private ColumnMatch match(
+      StoredTable destination, Snapshot current, List<Alteration> first, Consumer<String> notices) {
+    ColumnMatch match = new ColumnMatch(destination, current, snapshot.shape().toSpec(), first);
     if (current.liveRows() > 0) {
       match.notices().forEach(notices);
     }
@@ -161,30 +172,58 @@ record TableCopy(
     return actions;
   }
 
-  /**
-   * The version that was last copied, if the changes since then are all that the destination lacks.
-   */
-  private Snapshot traceable(long version, StoredTable destination) {
-    if (version < snapshot.generation() || !snapshot.keeps(version)) {
-      throw untraceable("no longer has the changes", destination);
-    }
-    Snapshot copied = source.at(version);
-    for (Column column : copied.schema().columns()) {
-      if (snapshot
+  /** What became of the copied columns that the destination still has. */
+  private List<Alteration> columnChanges(Schema copied, Schema destination) {
+    List<Column> present =
+        copied.columns().stream()
+            .filter(column -> destination.find(column.name()).isPresent())
+            .toList();
+    List<Alteration> steps =
+        new ArrayList<>(ColumnChanges.between(present, snapshot.schema().columns()));
+    // The destination's column may be wider already.
+    for (Column column : present) {
+      ColumnType own = destination.column(column.name()).type();
+      snapshot
           .schema()
           .find(column.id())
-          .filter(now -> now.name().equalsIgnoreCase(column.name()))
-          .isEmpty()) {
-        throw untraceable(
-            "has dropped or renamed column '%s'".formatted(column.name()), destination);
-      }
+          .filter(now -> now.type().widensTo(own))
+          .ifPresent(now -> steps.remove(new Alteration.WidenColumn(now.name(), now.type())));
     }
-    return copied;
+    return steps;
   }
 
-  private InvalidInputException untraceable(String reason, StoredTable destination) {
+  /** The version that was last copied, if the source can tell what has changed since. */
+  private Snapshot traceable(long version, StoredTable destination) {
+    if (version < snapshot.generation() || !snapshot.keeps(version)) {
+      throw untraceable(
+          "Table '%s' no longer has the changes".formatted(source.name()), destination);
+    }
+    return source.at(version);
+  }
+
+  /** Its epoch outlives a rollback or a replacement, but the copied rows do not. */
+  private static void checkNotRewound(StoredTable destination, String application) {
+    List<CommitInfo> history = destination.history();
+    long copiedIn =
+        history.stream()
+            .filter(commit -> application.equals(commit.summary().get(LABEL)))
+            .mapToLong(CommitInfo::version)
+            .max()
+            .orElse(history.get(0).version());
+    boolean rolledBack =
+        history.stream()
+            .filter(commit -> commit.version() > copiedIn)
+            .map(commit -> commit.summary().get("to_version"))
+            .anyMatch(target -> target != null && Long.parseLong(target) < copiedIn);
+    if (rolledBack || destination.latest().generation() > copiedIn) {
+      throw untraceable(
+          "Table '%s' was rolled back or replaced".formatted(destination.name()), destination);
+    }
+  }
+
+  private static InvalidInputException untraceable(String reason, StoredTable destination) {
     return new InvalidInputException(
-        "Table '%s' %s since its last copy. Drop '%s' and copy again, or give another -dst_table."
-            .formatted(source.name(), reason, destination.name()));
+        "%s since the last copy. Drop '%s' and copy again, or give another -dst_table."
+            .formatted(reason, destination.name()));
   }
 }

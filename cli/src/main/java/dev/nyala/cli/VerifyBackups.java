@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,39 +24,36 @@ final class VerifyBackups extends BackupAction {
       description = "Also fail if a name's newest backup is older, such as 26h.")
   @Nullable Duration maxAge;
 
+  /** The faults are by the time of the backup that cannot be restored. */
+  record Verified(String table, String tableId, int intact, Map<Long, String> faults) {}
+
+  record Findings(List<Verified> tables, List<String> stale) {}
+
   @Override
   boolean run(List<TableBackups> tables) {
-    boolean intact = true;
-    for (TableBackups table : tables) {
-      intact &= verify(table);
-    }
-    boolean fresh = maxAge == null || areFresh(tables, Instant.now().minus(maxAge));
-    return intact && fresh;
+    List<Verified> verified = tables.stream().map(this::verify).toList();
+    List<String> stale = maxAge == null ? List.of() : stale(tables, Instant.now().minus(maxAge));
+    result(new Findings(verified, stale));
+    return stale.isEmpty()
+        && verified.stream().allMatch(table -> table.faults().isEmpty() && table.intact() > 0);
   }
 
-  private boolean verify(TableBackups table) {
-    Verification verification = new Verification(table, TaskRunner.LOCAL);
+  private Verified verify(TableBackups table) {
+    Verification verification = new Verification(table, withProgress(TaskRunner.LOCAL));
+    String name = table.lastName().toString();
     List<Point> points = table.finished();
-    int intact = 0;
-    for (Point point : points) {
-      Optional<String> fault = verification.fault(point);
-      fault.ifPresent(
-          text ->
-              out()
-                  .println(
-                      "%s: backup %d CANNOT BE RESTORED: %s"
-                          .formatted(table.lastName(), point.toMs(), text)));
-      intact += fault.isEmpty() ? 1 : 0;
-    }
-    out()
-        .println(
-            "%s: %d of %s intact"
-                .formatted(table.lastName(), intact, Text.count(points.size(), "backup")));
-    return intact == points.size() && intact > 0;
+    Map<Long, String> faults = new TreeMap<>();
+    points.forEach(
+        point -> verification.fault(point).ifPresent(fault -> faults.put(point.toMs(), fault)));
+    faults.forEach(
+        (toMs, fault) -> say("%s: backup %d CANNOT BE RESTORED: %s".formatted(name, toMs, fault)));
+    int intact = points.size() - faults.size();
+    say("%s: %d of %s intact".formatted(name, intact, Text.count(points.size(), "backup")));
+    return new Verified(name, table.tableId(), intact, faults);
   }
 
   /** Goes by name, so that a table that was dropped and created again counts once. */
-  private boolean areFresh(List<TableBackups> tables, Instant oldestAllowed) {
+  private List<String> stale(List<TableBackups> tables, Instant oldestAllowed) {
     Map<String, Long> newest = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (TableBackups table : tables) {
       table
@@ -67,10 +63,9 @@ final class VerifyBackups extends BackupAction {
     newest.values().removeIf(toMs -> toMs >= oldestAllowed.toEpochMilli());
     newest.forEach(
         (name, toMs) ->
-            out()
-                .println(
-                    "%s: STALE: its newest backup, %s, is older than --maxAge"
-                        .formatted(name, Text.time(toMs))));
-    return newest.isEmpty();
+            say(
+                "%s: STALE: its newest backup, %s, is older than --maxAge"
+                    .formatted(name, Text.time(toMs))));
+    return List.copyOf(newest.keySet());
   }
 }

@@ -94,4 +94,14 @@ class BackupCommandsTest extends CommandTest {
     assertThat(exits(1, "backup", "list", "--rootPath", store)).contains("holds no backups");
     assertThat(exits(1, "backup", "verify", root, "u")).contains("no backup of 'u'");
   }
+
+  @Test
+  void verifyAndCleanPrintJson() {
+    assertThat(json("backup", "verify", root).at("/tables/0/intact").asInt()).isEqualTo(3);
+    assertThat(
+            json("backup", "clean", root, "--olderThan", "30d", "--dryRun")
+                .at("/0/expired/1")
+                .asText())
+        .isEqualTo(site.pathOf(backups.get(0)).toString());
+  }
 }

@@ -2,11 +2,13 @@ package dev.nyala.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.nyala.backup.Site;
 import dev.nyala.internal.table.StoredTable;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,5 +36,11 @@ abstract class CommandTest {
 
   static String ok(String... args) {
     return exits(0, args);
+  }
+
+  /** What the command prints with --json, which must be one JSON value and nothing else. */
+  static JsonNode json(String... args) {
+    return Predicates.json(
+        ok(Stream.concat(Stream.of(args), Stream.of("--json")).toArray(String[]::new)));
   }
 }

@@ -86,7 +86,8 @@ class CopyTableTest extends CommandTest {
         Operation.INSERT,
         List.of("k", "v"),
         List.of(row(1, "a"), row(1, "b")));
-    ok("table", "copy", store, "n", store, "-dst_table", "m");
+    assertThat(json("table", "copy", store, "n", store, "-dst_table", "m").get("inserted").asInt())
+        .isEqualTo(2);
     assertThat(site.rows("m")).isEqualTo(site.rows("n"));
   }
 
@@ -107,8 +108,6 @@ class CopyTableTest extends CommandTest {
     assertThat(other.rows("t"))
         .containsExactly(row(3, "old", 5), row(8, "mine", 5), row(150, "old", 5));
     assertThat(copy(0, flags)).contains("0 inserted, 0 updated, 0 deleted");
-    table.alter(List.of(new Alteration.RenameColumn("n", "m")));
-    assertThat(copy(1, flags)).contains("dropped or renamed column 'n'");
   }
 
   @Test
@@ -121,5 +120,63 @@ class CopyTableTest extends CommandTest {
     Site.upsert(table, "new", 250);
     copy(0, "-incremental");
     assertThat(other.rows("t")).isEqualTo(site.rows("t"));
+  }
+
+  @Test
+  void incrementalCopyFollowsChangesOfColumns() {
+    table.alter(
+        Stream.of("a", "b", "c")
+            .<Alteration>map(
+                name -> new Alteration.AddColumn(Column.of(name, ColumnType.Scalar.INT)))
+            .toList());
+    Site.write(table, Operation.UPSERT, List.of("k", "a", "b", "c"), List.of(row(1, 10, 20, 30)));
+    copy(0, "-incremental");
+    other.table("t").alter(List.of(new Alteration.WidenColumn("b", ColumnType.Scalar.BIGINT)));
+    table.alter(
+        List.of(
+            new Alteration.RenameColumn("a", "spare"),
+            new Alteration.RenameColumn("v", "a"),
+            new Alteration.RenameColumn("spare", "v"),
+            new Alteration.RenameColumn("k", "id"),
+            new Alteration.WidenColumn("v", ColumnType.Scalar.BIGINT),
+            new Alteration.WidenColumn("b", ColumnType.Scalar.BIGINT),
+            new Alteration.SetDefault("b", 4),
+            new Alteration.DropColumn("c"),
+            new Alteration.AddColumn(
+                Column.of("c", ColumnType.Scalar.STRING).withDefault("again"))));
+    Site.write(table, Operation.UPSERT, List.of("id", "v"), List.of(row(2, Long.MAX_VALUE)));
+    copy(0, "-incremental");
+    assertThat(other.spec("t")).isEqualTo(site.spec("t"));
+    assertThat(other.rows("t")).isEqualTo(site.rows("t"));
+
+    table.alter(List.of(new Alteration.DropColumn("a")));
+    copy(0, "-incremental");
+    assertThat(other.rows("t")).isEqualTo(site.rows("t"));
+  }
+
+  @Test
+  void incrementalCopyRefusesADestinationThatLostCopiedRows() {
+    copy(0, "-incremental");
+    long first = other.table("t").latest().version();
+    Site.upsert(other.table("t"), "mistake", 9);
+    other.table("t").rollback(first);
+    Site.upsert(table, "new", 3);
+    copy(0, "-incremental");
+    other.table("t").rollback(first);
+    assertThat(copy(1, "-incremental")).contains("rolled back or replaced since the last copy");
+  }
+
+  @Test
+  void incrementalCopyRefusesToPromiseInsertsOnly() {
+    assertThat(copy(2, "-incremental", "-write_type=insert_ignore"))
+        .contains("Leave -write_type out");
+  }
+
+  @Test
+  void kudusTuningFlagsGetANotice() {
+    assertThat(
+            copy(
+                0, "-scan_batch_size=10", "--timeout_ms=5", "-fault_tolerant", "-fill_cache=false"))
+        .contains("no effect", "3 inserted");
   }
 }

@@ -5,14 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.nyala.backup.Site;
 import dev.nyala.internal.definition.TabletId;
 import dev.nyala.internal.table.RowSet;
+import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.table.Tablet;
 import dev.nyala.schema.Alteration;
 import dev.nyala.schema.HashSpec;
 import dev.nyala.schema.RangeBound;
 import dev.nyala.schema.RangeSpec;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,7 +64,8 @@ class TableCommandsTest extends CommandTest {
         .containsPattern("live rows +100")
         .containsPattern("dead rows +1\\b");
     assertThat(ok("table", "compact", store, "t")).contains("to 3 files");
-    assertThat(ok("table", "statistics", store, "t", "--tablets"))
+    assertThat(json("table", "compact", store, "t").at("/after/files").asInt()).isEqualTo(3);
+    assertThat(ok("table", "statistics", store, "t"))
         .containsPattern("dead rows +0")
         .containsPattern("1-1 +\\[1] +100 <= VALUES < 200");
   }
@@ -157,13 +163,23 @@ class TableCommandsTest extends CommandTest {
   }
 
   @Test
-  void checkFindsKeysThatAreLiveTwiceOrMisplaced() {
+  void checkFindsKeysThatAreLiveTwiceOrMisplaced() throws IOException {
     Tablet tablet = table.latest().tablets(1).iterator().next();
-    RowSet twin = tablet.rowSets().get(0).restamped();
+    RowSet first = tablet.rowSets().get(0);
+    Path file = Path.of(table.files().directory().describe(first.file()));
+    Files.copy(file, Path.of(file + ".twin"));
+    RowSet twin =
+        RowSet.fresh(
+            first.file() + ".twin",
+            first.bytes(),
+            first.rows(),
+            first.minKey(),
+            first.maxKey(),
+            List.of());
     table.commit(
         "break",
         edit -> {
-          edit.setTablet(tablet.withRowSets(List.of(tablet.rowSets().get(0), twin)));
+          edit.setTablet(tablet.withRowSets(List.of(first, twin)));
           edit.setTablet(
               Tablet.empty(new TabletId(1, 1 - tablet.id().bucket())).withRowSets(List.of(twin)));
           return true;
@@ -179,5 +195,46 @@ class TableCommandsTest extends CommandTest {
     assertThat(exits(2, "table", "scan", store)).contains("TABLE", "nyala table scan --help");
     assertThat(exits(2)).contains("nyala --help");
     assertThat(ok("table", "copy", "--help")).contains("-write_type");
+  }
+
+  @Test
+  void statisticsDrawEachTabletAgainstTheLargest() {
+    StoredTable skewed =
+        site.create(
+            "skewed", Site.simple().hashLevels(List.of()).range(RangeSpec.between(200, 300)));
+    Site.upsert(
+        skewed,
+        new Random(1)
+            .ints(20_000, 'a', 'z')
+            .mapToObj(Character::toString)
+            .collect(Collectors.joining()),
+        1);
+    Site.upsert(skewed, "small", 100);
+    List<Long> bars =
+        ok("table", "statistics", store, "skewed")
+            .lines()
+            .filter(line -> line.contains("VALUES"))
+            .map(line -> line.chars().filter(c -> c == '#').count())
+            .toList();
+    assertThat(bars.get(0)).isEqualTo(30);
+    assertThat(bars.get(1)).isBetween(1L, 5L);
+    assertThat(bars.get(2)).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "list | /0 | default.t",
+        "describe t | /columns/1/type | STRING",
+        "describe t | /properties/primary_key | k",
+        "statistics t | /tablets/3/range | 100 <= VALUES < 200",
+        "check t | /rows | 3",
+        "drop-range-partition t 0 100 | /dropped/0/rows | 2"
+      })
+  void everyCommandPrintsJson(String command, String pointer, String value) {
+    List<String> args = new ArrayList<>(List.of(("table " + command).split(" ")));
+    args.add(2, store);
+    assertThat(json(args.toArray(String[]::new)).at(pointer).asText()).isEqualTo(value);
   }
 }

@@ -2,6 +2,7 @@ package dev.nyala.restore;
 
 import dev.nyala.backup.command.JobCommand;
 import dev.nyala.backup.restore.RestoreRun;
+import dev.nyala.backup.run.Progress;
 import dev.nyala.backup.run.Report;
 import dev.nyala.backup.run.RestoreOptions;
 import dev.nyala.backup.run.Workplace;
@@ -9,6 +10,7 @@ import dev.nyala.spark.session.Sessions;
 import dev.nyala.spark.session.SparkTaskRunner;
 import dev.nyala.spark.session.Stores;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.LongAccumulator;
 
 /** The restore job: a main class for spark-submit, and a method for a running session. */
 public final class Restore {
@@ -21,7 +23,16 @@ public final class Restore {
   /** Runs on the session's executors. A table that fails is in the report, and does not throw. */
   public static Report run(SparkSession spark, RestoreOptions options) {
     return RestoreRun.run(
-        options, Workplace.open(options, Stores.hadoopConf(spark), new SparkTaskRunner(spark)));
+        options,
+        Workplace.open(
+            options,
+            Stores.hadoopConf(spark),
+            new SparkTaskRunner(spark),
+            () -> counter(spark.sparkContext().longAccumulator())));
+  }
+
+  private static Progress.Counter counter(LongAccumulator done) {
+    return new Progress.Counter(() -> done.add(1), done::sum);
   }
 
   private static Report runInOwnSession(RestoreOptions options) {

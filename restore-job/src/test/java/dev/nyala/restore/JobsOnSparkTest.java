@@ -15,6 +15,7 @@ import dev.nyala.internal.io.FileStores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
@@ -216,5 +217,25 @@ class JobsOnSparkTest {
       TimeZone.setDefault(before);
       spark.conf().unset("spark.sql.session.timeZone");
     }
+  }
+
+  @Test
+  void progressCountsTheTabletsThatExecutorsHaveDone() {
+    createNumbers();
+    List<String> lines = new CopyOnWriteArrayList<>();
+    Duration always = Duration.ofMillis(1);
+    Backup.run(spark, new BackupOptions(store, root, "t").progressEvery(always).notices(lines::add))
+        .requireSuccess();
+    Restore.run(
+            spark,
+            new RestoreOptions(store, root, "t")
+                .tableSuffix("2")
+                .progressEvery(always)
+                .notices(lines::add))
+        .requireSuccess();
+    assertThat(lines)
+        .contains(
+            "Full backup of default.t: 3 of 3 tasks done",
+            "Restore of default.t2: 3 of 3 tasks done");
   }
 }

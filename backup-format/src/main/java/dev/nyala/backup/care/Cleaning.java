@@ -9,7 +9,6 @@ import dev.nyala.internal.task.TaskRunner;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Decides which of a table's backups may go. */
@@ -18,7 +17,8 @@ public final class Cleaning {
 
   /**
    * The backups from before the cut-off that no kept one needs, newest first, so that removing them
-   * in order never leaves a gap. The newest backup that passes verification is kept at any age.
+   * in order never leaves a gap. The newest backup that passes verification is kept at any age, and
+   * so are all after it.
    */
   public static List<Point> expired(TableBackups table, Instant cutOff, TaskRunner runner) {
     Set<Long> kept = new HashSet<>();
@@ -30,15 +30,15 @@ public final class Cleaning {
     }
     if (kept.size() < newestFirst.size()) {
       Verification verification = new Verification(table, runner);
-      Optional<Point> intact =
-          newestFirst.stream()
-              .filter(point -> !point.isUnfinished() && verification.fault(point).isEmpty())
-              .findFirst();
-      // With none intact, any of them may be what a repair needs.
-      intact
-          .map(List::of)
-          .orElseGet(table::finished)
-          .forEach(point -> keepWithAncestors(point, table, kept));
+      // A newer one that fails may only be unreadable just now, or be what a repair needs.
+      for (Point point : newestFirst) {
+        if (!point.isUnfinished()) {
+          keepWithAncestors(point, table, kept);
+          if (verification.fault(point).isEmpty()) {
+            break;
+          }
+        }
+      }
     }
     return newestFirst.stream().filter(point -> !kept.contains(point.toMs())).toList();
   }

@@ -22,6 +22,11 @@ public record Chain(String tableId, List<Point> points) {
     return points.stream().map(Point::toMs).toList().indexOf(toMs);
   }
 
+  /** The chain of the backups before that place. */
+  public Chain before(int index) {
+    return new Chain(tableId, points.subList(0, index));
+  }
+
   public void checkSizes() {
     points.forEach(Point::checkSizes);
   }

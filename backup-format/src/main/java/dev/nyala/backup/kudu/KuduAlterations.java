@@ -1,15 +1,13 @@
 package dev.nyala.backup.kudu;
 
 import dev.nyala.backup.format.KuduMetadata;
+import dev.nyala.backup.load.ColumnChanges;
 import dev.nyala.internal.key.KeyCodec;
 import dev.nyala.schema.Alteration;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.RangeSpec;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.UUID;
 
 /** The alter that takes a table from one backup of a Kudu chain to the last. */
 public final class KuduAlterations {
@@ -26,49 +24,22 @@ public final class KuduAlterations {
 
   public static List<Alteration> since(KuduChain chain, int index) {
     KuduAlterations diff = new KuduAlterations(chain, index);
-    diff.dropAndRenameColumns();
-    diff.after.columns().forEach(diff::defineColumn);
+    diff.changeColumns();
     diff.changeRanges(chain.survivors(index));
     diff.steps.add(new Alteration.SetComment(diff.after.tableComment()));
     return List.copyOf(diff.steps);
   }
 
-  /** Renames go through spare names, because columns may have swapped theirs. */
-  private void dropAndRenameColumns() {
-    List<Alteration> secondHalves = new ArrayList<>();
-    for (KuduMetadata.ColumnInfo old : before.columns()) {
-      Optional<KuduMetadata.ColumnInfo> now = after.column(before.idOf(old));
-      if (now.isEmpty()) {
-        steps.add(new Alteration.DropColumn(old.name()));
-      } else if (!now.get().name().equals(old.name())) {
-        String spare = UUID.randomUUID().toString();
-        steps.add(new Alteration.RenameColumn(old.name(), spare));
-        secondHalves.add(new Alteration.RenameColumn(spare, now.get().name()));
+  private void changeColumns() {
+    List<Column> columns = KuduImport.columns(after);
+    steps.addAll(ColumnChanges.between(KuduImport.columns(before), columns));
+    for (Column column : columns) {
+      if (before.column(column.id()).isEmpty()) {
+        Column first = column.withDefault(chain.firstDefault(column.id()));
+        steps.add(new Alteration.AddColumn(first));
+        steps.addAll(ColumnChanges.between(List.of(first), List.of(column)));
       }
     }
-    steps.addAll(secondHalves);
-  }
-
-  private void defineColumn(KuduMetadata.ColumnInfo info) {
-    Column now = KuduImport.column(info);
-    int id = after.idOf(info);
-    Optional<Column> existing = before.column(id).map(KuduImport::column);
-    Column old = existing.orElseGet(() -> now.withDefault(chain.firstDefault(id)));
-    if (existing.isEmpty()) {
-      steps.add(new Alteration.AddColumn(old));
-    }
-    if (!Objects.equals(old.defaultValue(), now.defaultValue())) {
-      steps.add(new Alteration.SetDefault(now.name(), now.defaultValue()));
-    }
-    if (!old.comment().equals(now.comment())) {
-      steps.add(new Alteration.SetColumnComment(now.name(), now.comment()));
-    }
-    if (now.nullable() && !old.nullable()) {
-      steps.add(new Alteration.AllowNulls(now.name()));
-    }
-    now.attributes()
-        .forEach(
-            (name, value) -> steps.add(new Alteration.SetColumnAttribute(now.name(), name, value)));
   }
 
   private void changeRanges(Survivors survivors) {

@@ -37,11 +37,7 @@ public final class KuduFile implements Serializable {
   /** The files of a backup, to be read with its own columns and all its rows. */
   public static List<KuduFile> of(Point point) {
     KuduMetadata metadata = point.kuduMetadata();
-    List<Column> columns =
-        metadata.columns().stream()
-            .map(column -> KuduImport.column(column).withId(metadata.idOf(column)))
-            .toList();
-    return of(point, metadata, columns, Survivors.ALL);
+    return of(point, metadata, KuduImport.columns(metadata), Survivors.ALL);
   }
 
   static List<KuduFile> of(

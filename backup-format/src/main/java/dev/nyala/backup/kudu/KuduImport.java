@@ -23,10 +23,7 @@ final class KuduImport {
     KuduMetadata.Partitions partitions = metadata.partitions();
     TableSpec.Builder spec =
         TableSpec.builder()
-            .columns(
-                metadata.columns().stream()
-                    .map(column -> column(column).withId(metadata.idOf(column)))
-                    .toList())
+            .columns(columns(metadata))
             .primaryKey(
                 metadata.columns().stream()
                     .filter(KuduMetadata.ColumnInfo::isKey)
@@ -57,6 +54,13 @@ final class KuduImport {
                 .formatted(twin, column.name()));
       }
     }
+  }
+
+  /** With Kudu's ids. */
+  static List<Column> columns(KuduMetadata metadata) {
+    return metadata.columns().stream()
+        .map(column -> column(column).withId(metadata.idOf(column)))
+        .toList();
   }
 
   static Column column(KuduMetadata.ColumnInfo column) {

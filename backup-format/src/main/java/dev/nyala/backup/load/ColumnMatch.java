@@ -23,24 +23,29 @@ public final class ColumnMatch {
   private final StoredTable table;
   private final Snapshot snapshot;
   private final List<Column> columns = new ArrayList<>();
-  private final List<Alteration> additions = new ArrayList<>();
+  private final Schema schema;
+  private final List<Alteration> alterations;
   private final List<String> notices = new ArrayList<>();
 
-  /** Fails if the table cannot take the source's rows. */
-  public ColumnMatch(StoredTable table, Snapshot snapshot, TableSpec source) {
+  /** Fails if the table, after the first alterations, cannot take the source's rows. */
+  public ColumnMatch(
+      StoredTable table, Snapshot snapshot, TableSpec source, List<Alteration> first) {
+    this.alterations = new ArrayList<>(first);
+    this.schema =
+        first.isEmpty()
+            ? snapshot.schema()
+            : table.explained(() -> snapshot.shape().alter(first)).schema();
     this.table = table;
     this.snapshot = snapshot;
     checkKey(source.primaryKey());
     for (Column column : source.columns()) {
-      snapshot
-          .schema()
+      schema
           .find(column.name())
           .ifPresentOrElse(existing -> match(column, existing), () -> add(column));
     }
   }
 
   private void checkKey(List<String> sourceKey) {
-    Schema schema = snapshot.schema();
     boolean same =
         sourceKey.size() == schema.keyIds().size()
             && sourceKey.stream()
@@ -58,13 +63,13 @@ public final class ColumnMatch {
   private void add(Column column) {
     // The table's own rows read the initial default, and have no other value.
     Object initial = column.initialDefault();
-    additions.add(
+    alterations.add(
         new Alteration.AddColumn(
             column
                 .withDefault(initial)
                 .withNullable(column.nullable() || initial == null)
                 .withImmutable(false)));
-    additions.add(new Alteration.SetDefault(column.name(), column.defaultValue()));
+    alterations.add(new Alteration.SetDefault(column.name(), column.defaultValue()));
     columns.add(column);
     notices.add("adding column '%s'.".formatted(column.name()));
   }
@@ -103,7 +108,7 @@ public final class ColumnMatch {
    */
   public Write.Builder write(List<Alteration> others) {
     return Write.to(table, snapshot)
-        .alter(Stream.concat(additions.stream(), others.stream()).toList())
+        .alter(Stream.concat(alterations.stream(), others.stream()).toList())
         .columns(columns.stream().map(Column::name).toList());
   }
 }

@@ -25,11 +25,13 @@ record KuduSource(Chain chain, KuduChain kudu, TaskRunner runner) implements Sou
   }
 
   @Override
-  public void replace(StoredTable table, TableSpec spec) {
-    load(
-        table,
-        Write.to(table, table.latest()).replace(spec).during(edit -> RestoreMark.note(edit, chain)),
-        0);
+  public void replace(StoredTable table, TableSpec spec, Consumer<Snapshot> check) {
+    Consumer<Edit> mark =
+        edit -> {
+          check.accept(edit.base());
+          RestoreMark.note(edit, chain);
+        };
+    load(table, Write.to(table, table.latest()).replace(spec).during(mark), 0);
   }
 
   @Override

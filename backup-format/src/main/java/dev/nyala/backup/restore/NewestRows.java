@@ -2,6 +2,7 @@ package dev.nyala.backup.restore;
 
 import dev.nyala.backup.format.RowAction;
 import dev.nyala.internal.scan.KeyMerge;
+import dev.nyala.internal.scan.SortedRows;
 import dev.nyala.internal.vector.Batch;
 import dev.nyala.internal.vector.BatchReader;
 import dev.nyala.internal.vector.BytesVector;
@@ -41,11 +42,16 @@ final class NewestRows implements BatchReader {
     return groups;
   }
 
+  static NewestRows of(
+      List<StoredPart> newestFirst, List<Column> columns, List<Column> keyColumns) {
+    return new NewestRows(newestFirst.stream().map(StoredPart::rows).toList(), columns, keyColumns);
+  }
+
   /** The columns include the key, and not the action. */
-  NewestRows(List<StoredPart> newestFirst, List<Column> columns, List<Column> keyColumns) {
+  NewestRows(
+      List<? extends SortedRows> newestFirst, List<Column> columns, List<Column> keyColumns) {
     List<Column> withAction = RowAction.appendedTo(columns);
-    this.merge =
-        new KeyMerge(newestFirst.stream().map(StoredPart::rows).toList(), withAction, keyColumns);
+    this.merge = new KeyMerge(newestFirst, withAction, keyColumns);
     this.folded = Batch.of(withAction, 0);
     this.none = Batch.of(withAction, 0);
     this.current = new ArrayList<>(Collections.nCopies(newestFirst.size(), none));

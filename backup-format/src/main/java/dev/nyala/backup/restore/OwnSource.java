@@ -27,9 +27,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A chain with Nyala's manifests, whose files a table can take over as they are. */
 record OwnSource(Chain chain, TaskRunner runner) implements Source {
@@ -43,7 +45,7 @@ record OwnSource(Chain chain, TaskRunner runner) implements Source {
   }
 
   @Override
-  public void replace(StoredTable table, TableSpec spec) {
+  public void replace(StoredTable table, TableSpec spec, Consumer<Snapshot> check) {
     Snapshot begin = table.latest();
     List<RebuildTask.Rebuilt> rebuilt =
         rebuild(
@@ -56,6 +58,7 @@ record OwnSource(Chain chain, TaskRunner runner) implements Source {
         begin,
         rebuilt,
         edit -> {
+          check.accept(edit.base());
           // A range that a writer added meanwhile has taken an id, so number them now.
           TableShape shape =
               shape(spec, Layout.EMPTY.withNextRangeId(edit.base().layout().nextRangeId()));
@@ -191,17 +194,18 @@ record OwnSource(Chain chain, TaskRunner runner) implements Source {
   public List<Rows> rows(List<Column> columns) {
     Checksums.verify(chain.points(), file -> true, runner);
     List<Column> keyColumns = last().schema().keyColumns();
-    return TabletHistory.of(chain, 0).stream()
-        .flatMap(history -> NewestRows.groups(history.parts(), columns).stream())
-        .<Rows>map(group -> new Folded(group, columns, keyColumns))
-        .toList();
+    Stream<Rows> current =
+        TabletHistory.of(chain, 0).stream()
+            .flatMap(history -> NewestRows.groups(history.parts(), columns).stream())
+            .<Rows>map(group -> new Folded(group, columns, keyColumns));
+    return Stream.concat(LeftBehind.in(chain, columns).stream(), current).toList();
   }
 
   private record Folded(List<StoredPart> newestFirst, List<Column> columns, List<Column> keyColumns)
       implements Rows {
     @Override
     public BatchReader open() {
-      return new NewestRows(newestFirst, columns, keyColumns);
+      return NewestRows.of(newestFirst, columns, keyColumns);
     }
   }
 }

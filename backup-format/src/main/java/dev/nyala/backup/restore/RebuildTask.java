@@ -75,7 +75,7 @@ record RebuildTask(
     List<RoaringBitmap> replaced = rowSets.stream().map(rowSet -> new RoaringBitmap()).toList();
     try (TabletWriter writer = new TabletWriter(destination, slot);
         LiveKeys live = new LiveKeys(destination.files(), rowSets, schema.keyColumns());
-        BatchReader changes = new NewestRows(newestFirst, schema.columns(), schema.keyColumns())) {
+        BatchReader changes = NewestRows.of(newestFirst, schema.columns(), schema.keyColumns())) {
       TabletWriter.Rows upserts = writer.rows(schema.columns(), schema.keyIds());
       KeyCodec codec = new KeyCodec(schema.keyColumns());
       int[] keyPlaces = Columns.places(schema.keyColumns(), schema.columns());

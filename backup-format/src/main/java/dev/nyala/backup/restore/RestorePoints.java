@@ -54,11 +54,6 @@ public final class RestorePoints {
             .filter(each -> argument.is(each.name()))
             .findFirst()
             .orElse(newestFirst.get(0));
-    if (!argument.is(found.name())) {
-      notices.accept(
-          "%s: was called %s at backup %d, and is restored as that."
-              .formatted(argument, found.name(), found.point().toMs()));
-    }
     return List.of(found);
   }
 

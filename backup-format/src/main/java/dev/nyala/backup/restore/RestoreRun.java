@@ -41,9 +41,31 @@ public final class RestoreRun {
           argument.text(),
           () ->
               RestorePoints.find(root, argument, options.limitMs(), place.notices())
-                  .forEach(found -> jobs.prepare(found.name().toString(), () -> add(found))));
+                  .forEach(
+                      found ->
+                          jobs.prepare(
+                              found.name().toString(),
+                              () -> {
+                                checkName(root, argument, found);
+                                add(found);
+                              })));
     }
     return jobs.run(options.numParallelRestores());
+  }
+
+  /** An earlier name finds a table, but never overwrites one that the operator did not name. */
+  private void checkName(BackupRoot root, TablePattern argument, RestorePoints.Found found) {
+    if (argument.is(found.name()) || root.isGlob(argument)) {
+      return;
+    }
+    String renamed = "was called %s at backup %d".formatted(found.name(), found.point().toMs());
+    TableName name = options.finalName(found.name());
+    if ((options.replace() || !options.createTables()) && place.store().find(name).isPresent()) {
+      throw new InvalidInputException(
+          "'%s' %s, so this would overwrite '%s'. If you mean that, give its later name; else give an earlier --timestampMs."
+              .formatted(argument, renamed, name));
+    }
+    place.notices().accept("%s: %s, and is restored as that.".formatted(argument, renamed));
   }
 
   private void add(RestorePoints.Found found) {

@@ -3,7 +3,6 @@ package dev.nyala.backup.restore;
 import dev.nyala.backup.format.PartFile;
 import dev.nyala.internal.io.FileStore;
 import dev.nyala.internal.scan.FileRows;
-import dev.nyala.internal.scan.SortedRows;
 import dev.nyala.internal.table.HiddenColumns;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.Schema;
@@ -18,7 +17,7 @@ record StoredPart(FileStore directory, PartFile file, Schema schema) implements 
   /**
    * Its rows, in which a column that a rollback has since narrowed reads as its initial default.
    */
-  SortedRows rows() {
+  FileRows rows() {
     return FileRows.all(file.slice(directory), file.minKey(), file.maxKey())
         .reading(this::readable);
   }

@@ -12,10 +12,15 @@ import dev.nyala.error.InvalidInputException;
 import dev.nyala.internal.definition.Setting;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.vector.Vector;
+import dev.nyala.schema.Column;
+import dev.nyala.schema.ColumnType;
 import dev.nyala.schema.TableName;
 import dev.nyala.schema.TableSpec;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The restore of one chain under one name. */
@@ -71,7 +76,7 @@ final class TableRestore {
                   + " or --createTables false to load into it.")
               .formatted(name));
     }
-    return replacing(existing.get(), spec);
+    return replacing(existing.get(), spec, any -> {});
   }
 
   /** Retention is suspended, or the next write would drop the very ranges that were restored. */
@@ -98,34 +103,39 @@ final class TableRestore {
     StoredTable table =
         place.store().createUnnamed(name, spec.toBuilder().ranges(List.of()).build());
     try {
-      source.replace(table, spec);
+      source.replace(table, spec, empty -> {});
       return place.store().publish(table);
     } finally {
       place.store().discard(table);
     }
   }
 
-  private Plan replacing(StoredTable table, TableSpec spec) {
+  private Plan replacing(StoredTable table, TableSpec spec, Consumer<Snapshot> check) {
     return planned(
         Outcome.Kind.REPLACED,
         0,
         table,
         () -> {
-          long before = table.latest().version();
-          source.replace(table, spec);
+          AtomicLong before = new AtomicLong();
+          source.replace(table, spec, check.andThen(replaced -> before.set(replaced.version())));
           place.notice(
               name,
-              "to undo the replacement, roll the table back to version %d.".formatted(before));
+              "to undo the replacement, roll the table back to version %d."
+                  .formatted(before.get()));
         });
   }
 
   private Plan planLoad(StoredTable table) {
     Snapshot latest = table.latest();
     Optional<RestoreMark> mark =
-        RestoreMark.last(table)
-            .filter(
-                last ->
-                    last.tableId().equals(chain.tableId()) && last.toMs() <= chain.last().toMs());
+        RestoreMark.last(table).filter(last -> last.tableId().equals(chain.tableId()));
+    if (mark.isPresent() && mark.get().toMs() > chain.last().toMs()) {
+      place.notice(
+          name,
+          "was restored from the later backup %d, whose newer keys stay. To go back in time, use --replace."
+              .formatted(mark.get().toMs()));
+      return planRows(table, latest);
+    }
     if (mark.isPresent() && mark.get().isUntouched(table, latest, place.runner())) {
       return planStandby(table, latest, chain.indexOf(mark.get().toMs()) + 1);
     }
@@ -134,7 +144,12 @@ final class TableRestore {
           name,
           "has changed since its last restore, so the whole chain is loaded and the table's other rows stay.");
     }
-    ColumnMatch match = new ColumnMatch(table, latest, source.spec());
+    return planRows(table, latest);
+  }
+
+  private Plan planRows(StoredTable table, Snapshot latest) {
+    ColumnMatch match = new ColumnMatch(table, latest, source.spec(), List.of());
+    checkKeyTypes(match);
     match.notices().forEach(text -> place.notice(name, text));
     return planned(
         Outcome.Kind.LOADED,
@@ -148,11 +163,27 @@ final class TableRestore {
                 place.runner()));
   }
 
+  /** Files are merged by their own keys, which cannot be read from another kind of vector. */
+  private void checkKeyTypes(ColumnMatch match) {
+    TableSpec spec = source.spec();
+    List<Column> read = match.columns();
+    for (int i = 0; i < read.size(); i++) {
+      Column stored = spec.columns().get(i);
+      ColumnType wider = read.get(i).type();
+      if (spec.primaryKey().contains(stored.name())
+          && Vector.of(stored.type(), 0).getClass() != Vector.of(wider, 0).getClass()) {
+        throw new InvalidInputException(
+            "Key column '%s' is %s in the backup, but %s in table '%s'. Restore under another name, and use 'nyala table copy'."
+                .formatted(stored.name(), stored.type(), wider, name));
+      }
+    }
+  }
+
   /** A standby whose backup is not in the chain, as after a new full backup, starts afresh. */
   private Plan planStandby(StoredTable table, Snapshot standby, int from) {
     TableSpec spec = spec(standby.definition().owner());
     if (from == 0) {
-      return replacing(table, spec);
+      return replacing(table, spec, latest -> RestoreMark.requireUnchanged(table, standby, latest));
     }
     if (from == chain.points().size()) {
       return new Plan(Outcome.Kind.CURRENT, from, () -> table);

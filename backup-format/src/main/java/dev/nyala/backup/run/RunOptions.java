@@ -2,6 +2,7 @@ package dev.nyala.backup.run;
 
 import dev.nyala.backup.format.TablePattern;
 import dev.nyala.error.InvalidInputException;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,12 @@ public abstract sealed class RunOptions<S extends RunOptions<S>>
       description = "Start no more tables once one has failed.")
   boolean failOnFirstError;
 
+  @Option(
+      names = "--progressEvery",
+      paramLabel = "TIME",
+      description = "How often a long run says how far it is. Default: 30s.")
+  Duration progressEvery = Progress.DEFAULT_INTERVAL;
+
   Consumer<String> notices = LoggerFactory.getLogger(RunOptions.class)::warn;
 
   RunOptions(String store, String rootPath, List<String> tables) {
@@ -56,6 +63,11 @@ public abstract sealed class RunOptions<S extends RunOptions<S>>
 
   public S failOnFirstError(boolean failOnFirstError) {
     this.failOnFirstError = failOnFirstError;
+    return self();
+  }
+
+  public S progressEvery(Duration progressEvery) {
+    this.progressEvery = progressEvery;
     return self();
   }
 
@@ -76,6 +88,7 @@ public abstract sealed class RunOptions<S extends RunOptions<S>>
     require(
         !tables.isEmpty() && tables.stream().noneMatch(String::isBlank),
         "Name at least one table, and no empty one.");
+    require(progressEvery.toMillis() > 0, "--progressEvery must be longer than zero.");
   }
 
   /** With several tables under way, a failure could not stop the next ones from starting. */

@@ -20,7 +20,6 @@ import org.slf4j.LoggerFactory;
 /** Runs one job for each table, several at once, and keeps a failure from stopping the others. */
 public final class TableJobs {
   private static final Logger LOG = LoggerFactory.getLogger(TableJobs.class);
-  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(30);
 
   private record Job(String table, Supplier<Outcome> work) {}
 
@@ -62,13 +61,14 @@ public final class TableJobs {
               .map(job -> CompletableFuture.supplyAsync(() -> attempt(job), workers))
               .toList();
       workers.shutdown();
+      Duration every = options.progressEvery;
       for (int waits = 1;
-          !workers.awaitTermination(PROGRESS_EVERY.toSeconds(), TimeUnit.SECONDS);
+          !workers.awaitTermination(every.toMillis(), TimeUnit.MILLISECONDS);
           waits++) {
         notices.accept(
             "After %d s: %d of %d tables done; working on %s"
                 .formatted(
-                    waits * PROGRESS_EVERY.toSeconds(),
+                    every.multipliedBy(waits).toSeconds(),
                     done.get(),
                     jobs.size(),
                     String.join(", ", running)));

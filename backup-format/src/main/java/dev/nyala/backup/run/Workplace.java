@@ -7,6 +7,7 @@ import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.schema.TableName;
 import java.time.Clock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -18,11 +19,15 @@ import org.apache.hadoop.conf.Configuration;
 public record Workplace(
     Warehouse store, FileStore root, TaskRunner runner, Clock clock, Consumer<String> notices) {
   /** Opens the store and the root that the options name. */
-  public static Workplace open(RunOptions<?> options, Configuration hadoop, TaskRunner runner) {
+  public static Workplace open(
+      RunOptions<?> options,
+      Configuration hadoop,
+      TaskRunner runner,
+      Supplier<Progress.Counter> counters) {
     return new Workplace(
         Warehouse.open(options.store, hadoop),
         FileStores.open(options.rootPath, hadoop),
-        runner,
+        new Progress(runner, counters, options.progressEvery, options.notices),
         Clock.systemUTC(),
         options.notices);
   }

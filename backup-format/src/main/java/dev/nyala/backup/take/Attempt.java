@@ -39,6 +39,25 @@ final class Attempt {
   }
 
   /**
+   * Fails if a clean has taken any of the files, as it does from a backup that is older than its
+   * cut-off. A rival that has won takes them too, which {@link #complete} finds out.
+   */
+  void checkStillThere(List<PartFile> files) {
+    Point now = listing.get();
+    boolean whole =
+        now.has(Point.UNFINISHED + id) && files.stream().allMatch(file -> now.has(file.name()));
+    if (!whole && !directory.exists(Manifest.FILE)) {
+      throw removedMeanwhile(now);
+    }
+  }
+
+  static NyalaException removedMeanwhile(Point point) {
+    return new NyalaException(
+        "%s was removed while the backup ran. Run it again, with no 'nyala backup clean' at the same time."
+            .formatted(point.path()));
+  }
+
+  /**
    * Returns false if a rival won. If this throws, the manifest may exist, so the files must stay.
    */
   boolean complete(Manifest manifest) {

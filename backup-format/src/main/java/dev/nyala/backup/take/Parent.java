@@ -36,6 +36,13 @@ record Parent(Chain chain, Snapshot snapshot) {
     return chain.last().toMs();
   }
 
+  /** A clean removes a chain from its end, once another run has finished a newer one. */
+  void checkStillThere() {
+    if (!chain.last().directory().exists(Manifest.FILE)) {
+      throw Attempt.removedMeanwhile(chain.last());
+    }
+  }
+
   /**
    * The parent of a backup of this snapshot; none for a full backup, with a notice if unasked for.
    */

@@ -107,6 +107,8 @@ final class TableBackup {
               parent,
               writeFiles(attempt.begin(columns, snapshot.schema().keyIds()), parent),
               run);
+      attempt.checkStillThere(manifest.files());
+      parent.ifPresent(Parent::checkStillThere);
     } catch (Exception e) {
       attempt.abandon(e);
       throw e;
