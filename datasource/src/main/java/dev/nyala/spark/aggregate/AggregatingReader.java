@@ -9,8 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Aggregates rows until its groups fill their memory, hands those over, and starts again. */
 final class AggregatingReader implements BatchReader {
-  private static final int MAX_GROUPS = 1 << 16;
-  private static final long MAX_KEY_BYTES = 16 << 20;
+  private static final long MAX_BYTES = 32 << 20;
+
+  /** About what a group takes for each of its columns and measures, with room to grow. */
+  private static final int STATE_BYTES = 32;
+
   private static final int OUTPUT_ROWS = 4096;
 
   private final BatchReader rows;
@@ -49,7 +52,7 @@ final class AggregatingReader implements BatchReader {
     nextGroup = 0;
     accumulators = measures.stream().map(Measure::newAccumulator).toList();
     int room = reserve(1);
-    while (keys.size() < MAX_GROUPS && keys.byteSize() < MAX_KEY_BYTES) {
+    while (keys.byteSize() + (long) STATE_BYTES * output.width() * keys.size() < MAX_BYTES) {
       Batch batch = rows.next();
       if (batch == null) {
         exhausted = true;

@@ -1,6 +1,7 @@
 package dev.nyala.spark.read;
 
 import dev.nyala.filter.Filter;
+import dev.nyala.internal.definition.TableDefinition;
 import dev.nyala.internal.scan.Columns;
 import dev.nyala.internal.scan.ScanPlan;
 import dev.nyala.spark.convert.Predicates;
@@ -9,8 +10,10 @@ import dev.nyala.spark.convert.SparkTypes;
 import dev.nyala.spark.session.Options;
 import dev.nyala.spark.stream.TableStream;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.NamedReference;
@@ -31,7 +34,7 @@ import org.apache.spark.sql.types.StructType;
 final class NyalaScan extends PlannedScan
     implements SupportsRuntimeV2Filtering, SupportsReportPartitioning, SupportsReportOrdering {
   /** Every task carries a runtime filter, so a longer list of values costs more than it saves. */
-  private static final int MAX_RUNTIME_VALUES = 50_000;
+  private static final int MAX_RUNTIME_VALUES = 4096;
 
   private final Options options;
   private final Optional<Bucketing> bucketing;
@@ -62,13 +65,14 @@ final class NyalaScan extends PlannedScan
 
   @Override
   public NamedReference[] filterAttributes() {
+    // Only these columns skip tablets or pages. On others, the join itself drops rows sooner.
+    TableDefinition table = source.snapshot().definition();
+    Set<Integer> pruning = new HashSet<>(table.rangeColumnIds());
+    table.hash().forEach(level -> pruning.addAll(level.columnIds()));
+    pruning.add(table.schema().keyIds().get(0));
     // A limit has chosen its rows before the join, and a further filter would choose others.
     return request.columns().stream()
-        .filter(
-            column ->
-                request.limit() == ScanRequest.NO_LIMIT
-                    && !column.type().isNested()
-                    && !column.equals(ScanSource.TABLET))
+        .filter(column -> request.limit() == ScanRequest.NO_LIMIT && pruning.contains(column.id()))
         .map(SparkColumns::reference)
         .toArray(NamedReference[]::new);
   }

@@ -100,7 +100,7 @@ class AggregatePushdownTest extends ConnectorTest {
   @Test
   void moreGroupsThanMemoryHoldsAreHandedOverInRounds() {
     load(
-        "SELECT id AS k, concat('a long group name ', id % 100000) AS g, nullif(id % 2, 0) AS h FROM range(300000)");
+        "SELECT id AS k, concat('a long group name ', id % 170000, repeat('.', 300)) AS g, nullif(id % 2, 0) AS h FROM range(200000)");
 
     assertPushed(
         "SELECT count(*), sum(hash(g, h, n, s)) FROM (SELECT g, h, count(*) AS n, sum(k) AS s FROM $ GROUP BY g, h)",

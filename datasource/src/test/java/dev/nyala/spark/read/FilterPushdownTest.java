@@ -57,7 +57,6 @@ class FilterPushdownTest extends ConnectorTest {
 
     assertThat(keysWhere("v = 'old' AND k < 3")).containsExactly("0");
     assertThat(rows(joined)).containsExactly("0");
-    assertThat(plan(joined)).contains("dynamicpruning");
   }
 
   @Test
