@@ -67,7 +67,7 @@ record PartitionClauses(Constants constants) {
   private RangeBound bound(@Nullable BoundContext bound, Token operator) {
     return bound == null
         ? RangeBound.UNBOUNDED
-        : new RangeBound(values(bound), operator.getText().equals("<="));
+        : new RangeBound(values(bound), operator.getText().endsWith("="));
   }
 
   List<Object> values(BoundContext bound) {

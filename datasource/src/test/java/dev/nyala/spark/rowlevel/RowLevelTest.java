@@ -150,6 +150,28 @@ class RowLevelTest extends SqlTest {
   }
 
   @Test
+  void keysAndValuesOfEveryLayoutSurvive() {
+    run(
+        """
+        CREATE TEMPORARY VIEW wide AS SELECT array(map('k', named_struct('x', id))) AS nested, binary(string(id)) AS b,
+          CAST(id AS DECIMAL(30,5)) AS d, id AS n, timestamp_seconds(id) AS ts, concat('é', id) AS s FROM range(6)""",
+        "CREATE TABLE u PRIMARY KEY (s, d, b, ts) PARTITION BY HASH PARTITIONS 2 AS SELECT * FROM wide WHERE n < 4");
+    String merge =
+        "MERGE INTO u USING wide w ON w.ts = u.ts AND u.b <=> w.b AND u.s = w.s AND u.d = w.d "
+            + UPSERT;
+    assertThat(rows("EXPLAIN " + merge).get(0)).contains("WriteDelta").doesNotContain("Join");
+
+    run(
+        merge,
+        "UPDATE u SET n = n * 10, b = if(n = 1, X'FF', b)",
+        "DELETE FROM u WHERE nested[0]['k'].x % 2 = 0");
+
+    assertThat(rows("SELECT to_json(nested), hex(b), d, n, bigint(ts), s FROM u WHERE n != 30"))
+        .containsExactlyInAnyOrder(
+            "[{\"k\":{\"x\":1}}]|FF|1.00000|10|1|é1", "[{\"k\":{\"x\":5}}]|35|5.00000|50|5|é5");
+  }
+
+  @Test
   void immutableColumnsStayAsTheyAre() {
     run("ALTER TABLE t ALTER note SET IMMUTABLE", "UPDATE t SET v = 0 WHERE k = 1");
 

@@ -82,7 +82,7 @@ class CreateTableTest extends SqlTest {
         /* leading /* nested */ comment */ create table if not exists `range` ( -- the key's parts
           key int, value string default upper('a') || 'b', hash bigint null default 6 * 7, partitions int,
           primary key (KEY))
-        partition by hash partitions 2 range (partition values < 2 * 5, partition 5 + 5 <= values) stored as kudu;""",
+        partition by hash partitions 2 range (partition values < 2 * 5, partition values > 4 + 5) stored as kudu;""",
         "CREATE TABLE IF NOT EXISTS `range` (other INT PRIMARY KEY)",
         "INSERT INTO `range` (key) VALUES (1)");
 

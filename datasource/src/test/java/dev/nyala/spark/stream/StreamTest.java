@@ -115,6 +115,22 @@ class StreamTest extends SqlTest {
   }
 
   @Test
+  void newBoundsAreNoChangesButExchangedRowsAre() throws Exception {
+    batches(changes().load());
+
+    run(
+        "ALTER TABLE source SPLIT RANGE PARTITION AT (2)",
+        "ALTER TABLE source ALTER RANGE PARTITION 2 <= VALUES < 10 HASH (k) PARTITIONS 3",
+        "UPDATE source SET v = 0 WHERE k = 3",
+        "ALTER TABLE source MERGE RANGE PARTITIONS 0 <= VALUES < 10",
+        "CREATE TABLE staging LIKE source",
+        "INSERT INTO staging VALUES (12, 12)",
+        "ALTER TABLE source EXCHANGE RANGE PARTITION 10 <= VALUES < 20 WITH TABLE staging");
+
+    assertThat(batches(changes().load())).containsExactly("11|11|delete 12|12|insert 3|0|update");
+  }
+
+  @Test
   void aRowLimitCutsTheSnapshotAndTheBacklog() throws Exception {
     assertThat(batches(reader().option("maxRowsPerTrigger", 3).load()))
         .extracting(batch -> batch.split(" ").length)
