@@ -29,6 +29,7 @@ public final class Smoke {
       smoke.dataFrames();
       smoke.sql();
       smoke.partialUpserts();
+      smoke.constants();
       smoke.rowOperations();
       smoke.stream(args[0]);
       System.out.println(
@@ -89,6 +90,27 @@ public final class Smoke {
         "2,row 2",
         "3,null",
         "6000,none");
+  }
+
+  /** A user's own constants are no padding, and caches follow a table's rows and columns. */
+  private void constants() {
+    spark.sql(
+        "CREATE TABLE nyala.db.constants (k BIGINT PRIMARY KEY, a INT, b INT DEFAULT 1, v VARCHAR(3))");
+    spark.sql("CREATE TABLE nyala.db.keys (k BIGINT PRIMARY KEY COMMENT 'has metadata')");
+    spark.sql("INSERT INTO nyala.db.keys VALUES (1)");
+    spark.sql("INSERT INTO nyala.db.constants VALUES (1, 1, 1, 'v')");
+    spark.sql("CACHE TABLE nyala.db.constants");
+    spark.sql(
+        "UPSERT INTO nyala.db.constants SELECT k AS k, CAST(NULL AS INT) AS a, 5 AS b, 'w' AS v FROM nyala.db.keys");
+    expect(spark.table("nyala.db.constants"), "1,null,5,w");
+    spark.sql("ALTER TABLE nyala.db.constants ADD COLUMN c INT");
+    spark.sql("UPSERT INTO nyala.db.constants SELECT k, a, b + 1, v, c FROM nyala.db.constants");
+    spark.sql("ALTER TABLE nyala.db.constants DROP COLUMN c");
+    expect(spark.table("nyala.db.constants"), "1,null,6,w");
+    if (!spark.version().startsWith("4.0.")) {
+      spark.sql("UPSERT INTO nyala.db.constants BY NAME SELECT 1 AS K, 7 AS a");
+      expect(spark.table("nyala.db.constants"), "1,7,6,w");
+    }
   }
 
   private void rowOperations() {

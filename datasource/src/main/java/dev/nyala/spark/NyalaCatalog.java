@@ -8,6 +8,7 @@ import dev.nyala.spark.convert.SparkColumns;
 import dev.nyala.spark.procedure.Procedures;
 import dev.nyala.spark.read.BucketFunction;
 import dev.nyala.spark.read.ReadOptions;
+import dev.nyala.spark.session.Caches;
 import dev.nyala.spark.session.Options;
 import dev.nyala.spark.table.CatalogTable;
 import dev.nyala.spark.table.PendingTable;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
@@ -185,7 +187,8 @@ public final class NyalaCatalog extends NamespaceCatalog
   @Override
   public Table alterTable(Identifier identifier, TableChange... changes)
       throws NoSuchTableException {
-    TableChanges.apply(existing(identifier), changes);
+    StoredTable table = existing(identifier);
+    Caches.follow(SparkSession.active(), table.name(), () -> TableChanges.apply(table, changes));
     return loadTable(identifier);
   }
 

@@ -200,4 +200,18 @@ class DataFrameReadTest extends ConnectorTest {
     assertThat(spark.read().format("nyala").option("table", "DEFAULT.T").load().count())
         .isEqualTo(3);
   }
+
+  @Test
+  void aCachedQueryDoesNotOutliveTheTablesColumns() {
+    load(3, 2);
+    run("CACHE TABLE t", "ALTER TABLE t ADD COLUMN added INT");
+    write(values("k", "(3)")).save();
+    run("ALTER TABLE t DROP COLUMN added");
+    assertThat(rows("SELECT * FROM t")).hasSize(4);
+
+    run("CACHE TABLE t");
+    write(values("k, merged", "(4, 4)")).option("mergeSchema", true).save();
+    run("ALTER TABLE t DROP COLUMN merged");
+    assertThat(rows("SELECT * FROM t")).hasSize(5);
+  }
 }

@@ -60,7 +60,8 @@ public final class PartialAggregate implements Serializable {
 
   /**
    * Whether Spark may split its averages into sums and counts, as it does before it offers them in
-   * partial form. The sum of BIGINTs can overflow where their average would not.
+   * partial form. The sum of BIGINTs can overflow where their average would not, and that of wide
+   * decimals fails where try_avg gives null.
    */
   public static boolean averagesSplitSafely(Aggregation aggregation, Schema schema) {
     Terms terms = new Terms(schema);
@@ -70,8 +71,14 @@ public final class PartialAggregate implements Serializable {
                 function instanceof Avg avg
                     && terms
                         .of(avg.column())
-                        .map(term -> term.type() == ColumnType.Scalar.BIGINT)
+                        .map(term -> sumMayOverflow(term.type()))
                         .orElse(true));
+  }
+
+  private static boolean sumMayOverflow(ColumnType type) {
+    // Spark gives a sum ten more digits, up to 38.
+    return type == ColumnType.Scalar.BIGINT
+        || (type instanceof ColumnType.Decimal decimal && decimal.precision() > 28);
   }
 
   /** The columns of the batches that it reads. */

@@ -66,19 +66,26 @@ final class TreeExport {
    * @param levels the columns that name directories, if the caller chose them
    */
   void run(Optional<List<String>> levels, Runnable lastStep) throws IOException {
+    LiveExports live = new LiveExports(files, root, prefix);
     Path staging = new Path(root, "_export-" + UUID.randomUUID());
     List<Path> published = new ArrayList<>();
     try {
       if (!window.ranges().isEmpty()) {
+        live.checkNoneOverlaps(window.ranges());
         write(staging, levels.orElseGet(this::defaultLevels));
+        live.add(window.ranges());
         removeEarlierExports();
         publish(staging, published);
       }
       lastStep.run();
+      Layout now = target.open().latest().layout();
+      live.remove(
+          window.ranges().stream().filter(entry -> now.find(entry.id()).isEmpty()).toList());
     } catch (WriteConflictException e) {
       for (Path file : published) {
         files.delete(file, false);
       }
+      live.remove(window.ranges());
       throw e;
     } finally {
       files.delete(staging, true);

@@ -6,7 +6,6 @@ import dev.nyala.internal.write.Write;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.Schema;
 import dev.nyala.schema.TableName;
-import dev.nyala.spark.session.SparkTaskRunner;
 import dev.nyala.spark.write.RowLayout;
 import dev.nyala.spark.write.StagedRows;
 import dev.nyala.spark.write.StagerFactory;
@@ -93,7 +92,7 @@ final class KeyedWrite implements DeltaWrite, DeltaBatchWrite {
 
   @Override
   public void commit(WriterCommitMessage[] messages) {
-    report.record(spark, table, write.commit(StagedRows.of(messages), new SparkTaskRunner(spark)));
+    report.commit(spark, table, write, messages);
   }
 
   @Override

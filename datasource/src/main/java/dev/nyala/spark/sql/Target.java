@@ -3,7 +3,7 @@ package dev.nyala.spark.sql;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.TableName;
 import dev.nyala.spark.NyalaCatalog;
-import dev.nyala.spark.session.Sessions;
+import dev.nyala.spark.session.Caches;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -19,13 +19,11 @@ public record Target(NyalaCatalog catalog, TableName name) {
 
   /** Makes a change through storage, and lets Spark's cached copies of the table follow it. */
   public <T> T change(Function<StoredTable, T> change) {
-    T outcome = change.apply(open());
-    refreshCaches();
-    return outcome;
+    return Caches.follow(SparkSession.active(), name, () -> change.apply(open()));
   }
 
   public void refreshCaches() {
-    Sessions.refreshCaches(SparkSession.active(), name);
+    Caches.refresh(SparkSession.active(), name);
   }
 
   private Identifier identifier() {

@@ -106,16 +106,18 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
       return last;
     }
     long first = Math.min(Math.max(from + 1, latest.horizon().oldestVersion()), last);
-    if (!step(from, last).parts().isEmpty()) {
-      first = firstWhere(first, last, version -> !step(from, version).parts().isEmpty());
-      last = first + Math.min(last - first, limits.maxVersions() - 1);
-    }
-    if (step(from, last).rows() <= limits.maxRows()) {
+    LongPredicate hasChanges = version -> !step(from, version).parts().isEmpty();
+    if (!hasChanges.test(last)) {
       return last;
     }
-    return Math.max(
-        first,
-        firstWhere(first, last, version -> step(from, version).rows() > limits.maxRows()) - 1);
+    first = firstWhere(first, last, hasChanges);
+    last = first + Math.min(last - first, limits.maxVersions() - 1);
+    LongPredicate isTooLarge = version -> step(from, version).rows() > limits.maxRows();
+    if (isTooLarge.test(last)) {
+      last = Math.max(first, firstWhere(first, last, isTooLarge) - 1);
+    }
+    // A later version may undo the first, and an empty step would leave the stream where it is.
+    return hasChanges.test(last) ? last : first;
   }
 
   /** A binary search for a version that passes, given that the highest does. */

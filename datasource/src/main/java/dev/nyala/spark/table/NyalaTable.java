@@ -81,11 +81,6 @@ public sealed class NyalaTable
     return snapshot;
   }
 
-  /** Makes what the session has cached of the table be read again. */
-  public void refreshCaches() {
-    Sessions.refreshCaches(SparkSession.active(), stored.name());
-  }
-
   /** Tells this table and version from all others. */
   final List<Object> identity() {
     return List.of(stored.files().directory().describe(""), pinned ? snapshot.version() : -1L);

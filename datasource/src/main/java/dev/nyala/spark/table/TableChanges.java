@@ -2,6 +2,7 @@ package dev.nyala.spark.table;
 
 import dev.nyala.error.InvalidInputException;
 import dev.nyala.internal.definition.TableShape;
+import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.Alteration;
 import dev.nyala.schema.Schema;
@@ -24,7 +25,7 @@ public final class TableChanges {
   }
 
   /** Applies all of the changes or none. */
-  public static void apply(StoredTable table, TableChange[] changes) {
+  public static Snapshot apply(StoredTable table, TableChange[] changes) {
     TableChanges translator = new TableChanges(table.latest().shape());
     List<Alteration> steps =
         table.explained(
@@ -32,9 +33,7 @@ public final class TableChanges {
               Arrays.stream(changes).forEach(translator::add);
               return translator.steps;
             });
-    if (!steps.isEmpty()) {
-      table.alter(steps);
-    }
+    return steps.isEmpty() ? table.latest() : table.alter(steps);
   }
 
   private void add(TableChange change) {

@@ -8,7 +8,7 @@ import dev.nyala.schema.Column;
 import dev.nyala.schema.Operation;
 import dev.nyala.schema.Schema;
 import dev.nyala.schema.TableSpec;
-import dev.nyala.spark.session.Sessions;
+import dev.nyala.spark.session.Caches;
 import dev.nyala.spark.session.SparkTaskRunner;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -52,10 +52,7 @@ public record Destination(
             .map(Column::name)
             .filter(name -> !name.equals(Schema.AUTO_INCREMENTING_ID))
             .toList();
-    settings
-        .apply(builder(latest).columns(key).operation(Operation.INSERT))
-        .begin()
-        .commit(List.of(), new SparkTaskRunner(spark));
-    Sessions.refreshCaches(spark, table.name());
+    Write write = settings.apply(builder(latest).columns(key).operation(Operation.INSERT)).begin();
+    Caches.follow(spark, table.name(), () -> write.commit(List.of(), new SparkTaskRunner(spark)));
   }
 }

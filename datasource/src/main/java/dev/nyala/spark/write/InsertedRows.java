@@ -8,9 +8,11 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.types.DataType;
 import scala.jdk.javaapi.CollectionConverters;
@@ -30,7 +32,7 @@ final class InsertedRows {
     Project project = beneathCopies(top);
     List<NamedExpression> fields = CollectionConverters.asJava(project.projectList());
     List<NamedExpression> unchecked =
-        withoutPadding(fields).stream()
+        withoutPadding(project).stream()
             .map(field -> (NamedExpression) withoutNullCheck((Expression) field))
             .toList();
     if (unchecked.equals(fields)) {
@@ -66,16 +68,36 @@ final class InsertedRows {
         : value;
   }
 
-  /** Spark pads in a projection that states each column's metadata. A user's constants stay. */
-  private static List<NamedExpression> withoutPadding(List<NamedExpression> fields) {
+  /**
+   * Spark pads with nulls and defaults, in a projection that takes each of the user's columns once
+   * and states every column's metadata. A user's constants stay.
+   */
+  private static List<NamedExpression> withoutPadding(Project project) {
+    List<NamedExpression> fields = CollectionConverters.asJava(project.projectList());
     List<NamedExpression> given =
         fields.stream().filter(field -> !((Expression) field).references().isEmpty()).toList();
     boolean isSparks =
         !given.isEmpty()
-            && given.stream()
+            && given.size() == project.child().output().size()
+            && fields.stream()
                 .allMatch(
-                    field -> field instanceof Alias alias && alias.explicitMetadata().isDefined());
+                    field ->
+                        field instanceof Alias alias
+                            && alias.explicitMetadata().isDefined()
+                            && (alias.references().isEmpty()
+                                ? isNullOrDefault(alias)
+                                : keepsItsName(alias)));
     return isSparks ? given : fields;
+  }
+
+  private static boolean isNullOrDefault(Alias field) {
+    return field.metadata().contains(ResolveDefaultColumns.CURRENT_DEFAULT_COLUMN_METADATA_KEY())
+        || (withoutIdleCast(field) instanceof Literal constant && constant.value() == null);
+  }
+
+  private static boolean keepsItsName(Alias field) {
+    return field.references().size() == 1
+        && field.references().toSeq().head().name().equalsIgnoreCase(field.name());
   }
 
   private static Expression withoutNullCheck(Expression value) {

@@ -7,7 +7,6 @@ import dev.nyala.internal.write.Write;
 import dev.nyala.schema.Alteration;
 import dev.nyala.schema.Schema;
 import dev.nyala.spark.convert.SparkTypes;
-import dev.nyala.spark.session.SparkTaskRunner;
 import dev.nyala.spark.session.Stores;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.write.BatchWrite;
@@ -98,8 +97,7 @@ public final class PreparedWrite implements BatchWrite {
 
   @Override
   public void commit(WriterCommitMessage[] messages) {
-    report.record(
-        spark, table.name(), write.commit(StagedRows.of(messages), new SparkTaskRunner(spark)));
+    report.commit(spark, table.name(), write, messages);
   }
 
   @Override

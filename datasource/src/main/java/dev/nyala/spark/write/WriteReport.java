@@ -2,13 +2,16 @@ package dev.nyala.spark.write;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.nyala.internal.write.Write;
 import dev.nyala.schema.TableName;
 import dev.nyala.schema.WriteResult;
+import dev.nyala.spark.session.Caches;
 import dev.nyala.spark.session.Metrics;
-import dev.nyala.spark.session.Sessions;
+import dev.nyala.spark.session.SparkTaskRunner;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,8 +39,12 @@ public final class WriteReport {
     return readings.clone();
   }
 
-  /** Notes a commit, and has Spark forget what it cached of the table. */
-  public void record(SparkSession spark, TableName table, WriteResult result) {
+  /** Commits, notes the outcome, and has Spark's caches of the table follow. */
+  public void commit(
+      SparkSession spark, TableName table, Write write, WriterCommitMessage[] messages) {
+    WriteResult result =
+        Caches.follow(
+            spark, table, () -> write.commit(StagedRows.of(messages), new SparkTaskRunner(spark)));
     readings =
         new CustomTaskMetric[] {
           new Metrics.RowsInserted().of(result.inserted()),
@@ -60,6 +67,5 @@ public final class WriteReport {
     } else {
       LOG.info("Committed {}", json);
     }
-    Sessions.refreshCaches(spark, table);
   }
 }

@@ -136,4 +136,11 @@ class AggregatePushdownTest extends ConnectorTest {
         .isZero();
     assertThat(jobs(() -> assertThat(read().load().count()).isEqualTo(100))).isZero();
   }
+
+  @Test
+  void tryAvgOfWideDecimalsGivesNullOnOverflow() {
+    load("SELECT id AS k, CAST(9e37BD AS DECIMAL(38,0)) AS d FROM range(2)");
+
+    assertThat(rows("SELECT try_avg(d) FROM t")).containsExactly("null");
+  }
 }

@@ -112,4 +112,25 @@ class TreeProceduresTest extends SqlTest {
 
     assertThat(rows("SELECT * FROM t")).containsExactly("1");
   }
+
+  @Test
+  void rowsAreNeverExportedTwiceUnderOtherBounds() {
+    String drop = "CALL system.drop_ranges('t', 10, '%s')".formatted(tree);
+    run(
+        "CREATE TABLE t (k INT PRIMARY KEY) PARTITION BY RANGE EVERY 10",
+        "INSERT INTO t VALUES (1), (11), (17)",
+        drop,
+        "INSERT INTO t VALUES (2)",
+        drop,
+        "CALL system.export_ranges('t', '%s')".formatted(tree),
+        "ALTER TABLE t SPLIT RANGE PARTITION AT (15)");
+
+    assertRefused(
+        "CALL system.drop_ranges('t', 20, '%s')".formatted(tree),
+        "could appear twice",
+        "Remove _nyala-");
+
+    assertThat(archived("k")).containsExactlyInAnyOrder("1", "2", "11", "17");
+    assertThat(rows("SELECT k FROM t")).containsExactlyInAnyOrder("11", "17");
+  }
 }

@@ -57,4 +57,23 @@ class UpsertTest extends SqlTest {
     assertRefused("UPSERT INTO t (k, nope) VALUES (1, 2)", "nope");
     assertRefused("UPSERT INTO t (a) VALUES ('no key')", "k");
   }
+
+  @Test
+  void aUsersConstantsAreNotTakenForPadding() {
+    run(
+        "CREATE TABLE source (k INT PRIMARY KEY COMMENT 'has metadata')",
+        "INSERT INTO source VALUES (1)",
+        "UPSERT INTO t SELECT k AS k, CAST(NULL AS STRING) AS a, 5L AS b FROM source");
+
+    assertThat(rows("SELECT * FROM t")).containsExactly("1|null|5");
+  }
+
+  @Test
+  void aTableMayBeItsOwnSource() {
+    run(
+        "UPSERT INTO t SELECT k, a, b + 1 FROM t",
+        "INSERT INTO t WITH ('operation' = 'delete_ignore') SELECT k + 1, a, b FROM t");
+
+    assertThat(rows("SELECT * FROM t")).containsExactly("1|one|2");
+  }
 }

@@ -297,4 +297,20 @@ class StreamTest extends SqlTest {
 
     assertThat(rows("SELECT * FROM sink")).isEmpty();
   }
+
+  @Test
+  void aLimitedStreamPassesVersionsThatUndoEachOther() throws Exception {
+    long start = stored("source").latest().version();
+    run(
+        "INSERT INTO source VALUES (4, 4)",
+        "CALL system.rollback('source', %d)".formatted(start),
+        "INSERT INTO source VALUES (5, 5)");
+
+    assertThat(
+            batches(
+                changes().option("afterVersion", start).option("maxVersionsPerTrigger", 2).load()))
+        .last()
+        .asString()
+        .contains("5|5|insert");
+  }
 }
