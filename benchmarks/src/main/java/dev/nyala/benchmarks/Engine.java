@@ -54,13 +54,20 @@ abstract class Engine {
     merge(table, rows);
   }
 
+  /** Sets one column of existing rows, from rows that have only it and the key. */
+  void upsertColumn(Table table, Dataset<Row> rows, String column) {
+    merge(table, rows, "WHEN MATCHED THEN UPDATE SET %s = c.%s".formatted(column, column));
+  }
+
   void merge(Table table, Dataset<Row> rows) {
+    merge(table, rows, "WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *");
+  }
+
+  private static void merge(Table table, Dataset<Row> rows, String actions) {
     rows.createOrReplaceTempView("changes");
     String sameKey =
         table.key().stream().map(c -> "t." + c + " = c." + c).collect(Collectors.joining(" AND "));
-    sql(
-        "MERGE INTO %s t USING changes c ON %s".formatted(table.name(), sameKey)
-            + " WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *");
+    sql("MERGE INTO %s t USING changes c ON %s %s".formatted(table.name(), sameKey, actions));
   }
 
   void update(Table table, String column, String value, String condition) {

@@ -55,6 +55,19 @@ final class Input {
         () -> all.where(col("batch").equalTo(batch)).drop("batch").coalesce(1));
   }
 
+  Dataset<Row> rows(Shape shape) {
+    return cached(
+        shape.table().name(),
+        () -> spark.range(0, shape.rows(scale), 1, FILES).selectExpr(shape.select(0)));
+  }
+
+  /** New values for 1% of the rows, spread evenly. No two batches share a key. */
+  Dataset<Row> changes(Shape shape, int batch) {
+    return cached(
+        shape.table().name() + "-changes-" + batch,
+        () -> spark.range(batch, shape.rows(scale), 100, 1).selectExpr(shape.select(batch + 1)));
+  }
+
   /** A condition that 1% of the line items meet, spread evenly over the keys. */
   String onePercent(int slice) {
     long parts = Math.round(2000 * scale);

@@ -40,14 +40,14 @@ final class LineitemWorkload {
   }
 
   void run() {
-    load();
+    pass.load("load", "size", TABLE, input.rows(TABLE));
     pass.query("q1", TpchQueries.text(1));
     pass.query("q6", TpchQueries.text(6));
     if (recorder.wantsAny("upsert", "q1-upserted", "q6-upserted", "read-all", "lookup")) {
       upsertBatches();
       pass.query("q1-upserted", TpchQueries.text(1));
       pass.query("q6-upserted", TpchQueries.text(6));
-      readAll();
+      pass.readAll("read-all", TABLE);
       lookUp();
     }
     upsertRows();
@@ -56,31 +56,12 @@ final class LineitemWorkload {
     engine.drop(TABLE);
   }
 
-  private void load() {
-    Dataset<Row> rows = input.rows(TABLE);
-    for (int run = recorder.wantsAny("load") ? pass.writes() : 1; run > 0; run--) {
-      engine.drop(TABLE);
-      long before = Directories.size(engine.warehouse);
-      recorder.time("load", Kind.WRITE, () -> engine.load(TABLE, rows));
-      recorder.add("size", Kind.SIZE, (Directories.size(engine.warehouse) - before) / 1e6);
-    }
-  }
-
   private void upsertBatches() {
     for (int batch = 0; batch < Input.UPSERTS; batch++) {
       Dataset<Row> changes = input.changes(TABLE, batch);
       pass.change("upsert", () -> engine.upsert(TABLE, changes));
     }
     engine.prepareToRead(TABLE);
-  }
-
-  private void readAll() {
-    if (recorder.wantsAny("read-all")) {
-      // Builds every row with all of its columns. Delta cannot feed the noop sink once rows are
-      // deleted.
-      pass.repeatRead(
-          "read-all", () -> pass.spark().table(TABLE.name()).queryExecution().toRdd().count());
-    }
   }
 
   private void lookUp() {

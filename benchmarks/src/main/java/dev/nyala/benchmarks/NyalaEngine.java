@@ -56,6 +56,11 @@ final class NyalaEngine extends Engine {
   }
 
   @Override
+  void upsertColumn(Table table, Dataset<Row> rows, String column) {
+    upsert(table, rows);
+  }
+
+  @Override
   void backUp(Table table, Path root, boolean full) {
     BackupOptions options =
         new BackupOptions(warehouse.toString(), root.toString(), fullName(table));

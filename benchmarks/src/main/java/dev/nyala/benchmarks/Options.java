@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,7 +29,10 @@ final class Options {
       description = "Any of: ${COMPLETION-CANDIDATES}. All that the suite has, if none is named.")
   List<Format> engines = new ArrayList<>();
 
-  @Option(names = "--steps", split = ",", description = "The steps to time. All, if none is named.")
+  @Option(
+      names = "--steps",
+      split = ",",
+      description = "The steps to time, or their beginnings such as uuid-. All, if none is named.")
   List<String> steps = new ArrayList<>();
 
   @Option(names = "--scale", description = "1 is 6 million line items, or 5 million YCSB rows.")
@@ -85,7 +89,14 @@ final class Options {
   }
 
   List<String> steps() {
-    return steps.isEmpty() ? suite.steps() : steps;
+    return steps.isEmpty() ? suite.steps() : steps.stream().flatMap(this::named).toList();
+  }
+
+  /** A name that ends with a dash stands for all steps that begin so. */
+  private Stream<String> named(String name) {
+    List<String> begun =
+        suite.steps().stream().filter(step -> name.endsWith("-") && step.startsWith(name)).toList();
+    return begun.isEmpty() ? Stream.of(name) : begun.stream();
   }
 
   private void check() {

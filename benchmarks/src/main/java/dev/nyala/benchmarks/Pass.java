@@ -23,6 +23,24 @@ record Pass(
     return isWarmUp ? 1 : options.writes;
   }
 
+  void load(String step, String sizeStep, Table table, Dataset<Row> rows) {
+    for (int run = recorder.wantsAny(step) ? writes() : 1; run > 0; run--) {
+      engine.drop(table);
+      long before = Directories.size(engine.warehouse);
+      recorder.time(step, Kind.WRITE, () -> engine.load(table, rows));
+      recorder.add(sizeStep, Kind.SIZE, (Directories.size(engine.warehouse) - before) / 1e6);
+    }
+  }
+
+  /**
+   * Builds every row with all its columns. Delta cannot feed the noop sink once rows are deleted.
+   */
+  void readAll(String step, Table table) {
+    if (recorder.wantsAny(step)) {
+      repeatRead(step, () -> spark.table(table.name()).queryExecution().toRdd().count());
+    }
+  }
+
   /** Times a query. Its first run compiles code and fills caches, and only gives the answer. */
   void query(String step, String sql) {
     if (recorder.wantsAny(step)) {
@@ -31,7 +49,7 @@ record Pass(
     }
   }
 
-  void repeatRead(String step, Runnable read) {
+  private void repeatRead(String step, Runnable read) {
     for (int run = 0; run < reads(); run++) {
       recorder.time(step, Kind.READ, read);
     }

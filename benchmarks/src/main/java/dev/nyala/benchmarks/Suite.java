@@ -7,6 +7,7 @@ import java.util.Locale;
 enum Suite {
   LINEITEM,
   TPCH,
+  SHAPES,
   BACKUP,
   YCSB;
 
@@ -14,6 +15,7 @@ enum Suite {
     return switch (this) {
       case LINEITEM -> LineitemWorkload.STEPS;
       case TPCH -> TpchWorkload.STEPS;
+      case SHAPES -> ShapesWorkload.STEPS;
       case BACKUP -> BackupWorkload.STEPS;
       case YCSB -> YcsbWorkload.STEPS;
     };
@@ -22,7 +24,7 @@ enum Suite {
   List<Format> engines() {
     return switch (this) {
       case LINEITEM, TPCH -> List.of(Format.values());
-      case BACKUP -> List.of(Format.NYALA, Format.DELTA, Format.ICEBERG, Format.PAIMON);
+      case SHAPES, BACKUP -> List.of(Format.NYALA, Format.DELTA, Format.ICEBERG, Format.PAIMON);
       case YCSB -> List.of(Format.NYALA, Format.PAIMON);
     };
   }

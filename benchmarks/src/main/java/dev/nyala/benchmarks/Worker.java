@@ -43,6 +43,7 @@ public final class Worker {
     switch (options.suite) {
       case LINEITEM -> inSpark(recorder, pass -> new LineitemWorkload(pass).run());
       case TPCH -> inSpark(recorder, TpchWorkload::run);
+      case SHAPES -> inSpark(recorder, ShapesWorkload::run);
       case BACKUP ->
           inSpark(recorder, pass -> new BackupWorkload(pass, scratch.resolve("backups")).run());
       case YCSB -> {

@@ -265,4 +265,12 @@ class RowLevelTest extends SqlTest {
       return value;
     }
   }
+
+  @Test
+  void aMergeThatOnlyDeletesMayMatchARowTwice() {
+    run(
+        "MERGE INTO t USING (SELECT explode(array(1, 1, 9)) AS k) s ON t.k = s.k WHEN MATCHED THEN DELETE");
+
+    assertThat(rows("SELECT k FROM t")).containsExactlyInAnyOrder("2", "3");
+  }
 }

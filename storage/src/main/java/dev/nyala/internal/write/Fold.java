@@ -49,6 +49,8 @@ final class Fold {
     for (int entry = fromEntry; isStatement && entry < toEntry; entry++) {
       if (staged.operation(entry).isDelete()) {
         delete(entry);
+        // A MERGE that only deletes may match a row several times.
+        break;
       }
     }
     for (int entry = fromEntry; entry < toEntry; entry++) {
