@@ -60,7 +60,10 @@ public final class NyalaCatalog extends NamespaceCatalog
         mark < 0 ? name : name.substring(0, mark));
   }
 
-  /** Names the table with only these columns, for a write that leaves out the others. */
+  /**
+   * Names the table with only these columns, for a write that leaves out the others. None means
+   * all.
+   */
   public static Identifier withColumns(Identifier identifier, List<String> columns) {
     return Identifier.of(
         identifier.namespace(), identifier.name() + COLUMNS_MARK + TableProperties.list(columns));
@@ -99,9 +102,11 @@ public final class NyalaCatalog extends NamespaceCatalog
     if (mark < 0) {
       return CatalogTable.of(name(), warehouse(), existing(identifier));
     }
-    return CatalogTable.of(name(), warehouse(), warehouse().table(tableName(identifier)))
-        .narrowedTo(
-            TableProperties.names(identifier.name().substring(mark + COLUMNS_MARK.length())));
+    CatalogTable table =
+        CatalogTable.of(name(), warehouse(), warehouse().table(tableName(identifier)));
+    List<String> columns =
+        TableProperties.names(identifier.name().substring(mark + COLUMNS_MARK.length()));
+    return columns.isEmpty() ? table : table.narrowedTo(columns);
   }
 
   @Override

@@ -1,8 +1,12 @@
 package dev.nyala.spark.session;
 
 import dev.nyala.internal.store.Warehouse;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Opens stores with a session's Hadoop settings. */
 public final class Stores {
@@ -10,8 +14,13 @@ public final class Stores {
 
   private Stores() {}
 
-  public static Configuration hadoopConf(SparkSession spark) {
-    return spark.sessionState().newHadoopConf();
+  /** The session's settings, under those of each of the options in turn. */
+  public static Configuration hadoopConf(SparkSession spark, Options... overrides) {
+    Configuration configuration = spark.sessionState().newHadoopConf();
+    for (Options options : overrides) {
+      options.hadoopSettings().forEach(configuration::set);
+    }
+    return configuration;
   }
 
   public static Warehouse open(SparkSession spark, String uri) {
@@ -23,20 +32,27 @@ public final class Stores {
     return open(spark, options, DEFAULT_CATALOG);
   }
 
-  /** The store that the options name, or else that of the catalog. */
+  /** The store that the options name, or else that of the catalog, with the catalog's settings. */
   public static Warehouse open(SparkSession spark, Options options, String catalog) {
-    Configuration configuration = hadoopConf(spark);
-    options.hadoopSettings().forEach(configuration::set);
-    String uri =
-        options
+    Optional<String> named = options.text(Options.STORE);
+    if (named.isPresent()) {
+      return Warehouse.open(named.get(), hadoopConf(spark, options));
+    }
+    Options settings = settingsOf(spark, catalog);
+    return Warehouse.open(
+        settings
             .text(Options.STORE)
-            .orElseGet(
-                () ->
-                    spark
-                        .conf()
-                        .get(
-                            "spark.sql.catalog." + catalog + ".store",
-                            spark.conf().get("spark.sql.warehouse.dir") + "/" + catalog));
-    return Warehouse.open(uri, configuration);
+            .orElseGet(() -> spark.conf().get("spark.sql.warehouse.dir") + "/" + catalog),
+        hadoopConf(spark, settings, options));
+  }
+
+  private static Options settingsOf(SparkSession spark, String catalog) {
+    String prefix = "spark.sql.catalog." + catalog + ".";
+    return new Options(
+        CollectionConverters.asJava(spark.conf().getAll()).entrySet().stream()
+            .filter(setting -> setting.getKey().startsWith(prefix))
+            .collect(
+                Collectors.toMap(
+                    setting -> setting.getKey().substring(prefix.length()), Map.Entry::getValue)));
   }
 }

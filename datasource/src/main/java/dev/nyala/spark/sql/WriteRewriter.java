@@ -2,7 +2,6 @@ package dev.nyala.spark.sql;
 
 import dev.nyala.spark.sql.grammar.NyalaSqlLexer;
 import dev.nyala.spark.sql.grammar.NyalaSqlParser;
-import dev.nyala.spark.sql.grammar.NyalaSqlParser.QualifiedNameContext;
 import dev.nyala.spark.sql.grammar.NyalaSqlParser.WriteHeadContext;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +11,8 @@ import org.antlr.v4.runtime.TokenStreamRewriter;
 /**
  * Restates UPSERT as an INSERT with the option {@code operation}. A column list, of an INSERT too,
  * moves into the table's name, so that Spark neither refuses nor pads the columns that it leaves
- * out.
+ * out. Even with no list the name is one of its own, because Spark 4.1 drops the options of a table
+ * that the query reads too.
  */
 record WriteRewriter(TableResolver tables) {
   private static final String UPSERT_OPTION = "'operation' = 'upsert'";
@@ -46,9 +46,7 @@ record WriteRewriter(TableResolver tables) {
     TokenStreamRewriter editor = text.editor();
     editor.replace(verb, head.INTO() == null ? "INSERT INTO" : "INSERT");
     Target target = tables.resolve(name).requireTarget("UPSERT");
-    columns(text, head)
-        .ifPresent(
-            columns -> editor.replace(head.table.start, head.table.stop, target.sql(columns)));
+    editor.replace(head.table.start, head.table.stop, target.sql(columns(text, head)));
     if (head.optionsEnd == null) {
       editor.insertAfter(head.table.stop, " WITH (" + UPSERT_OPTION + ")");
     } else {
@@ -59,27 +57,28 @@ record WriteRewriter(TableResolver tables) {
 
   private Optional<String> insert(SqlText text, Token verb) {
     return text.tryParse(verb, NyalaSqlParser::writeHead)
-        .flatMap(
-            head -> columns(text, head).flatMap(columns -> narrowed(text, head.table, columns)));
+        .filter(head -> head.optionsEnd != null || !columns(text, head).isEmpty())
+        .flatMap(head -> renamed(text, head));
   }
 
-  private Optional<String> narrowed(
-      SqlText text, QualifiedNameContext table, List<String> columns) {
-    List<String> name = SqlText.parts(table);
+  private Optional<String> renamed(SqlText text, WriteHeadContext head) {
+    List<String> name = SqlText.parts(head.table);
     Optional<Target> target =
         tables.isTemporaryView(name) ? Optional.empty() : tables.resolve(name).target();
     if (target.isEmpty()) {
       return Optional.empty();
     }
     TokenStreamRewriter editor = text.editor();
-    editor.replace(table.start, table.stop, target.get().sql(columns));
+    editor.replace(head.table.start, head.table.stop, target.get().sql(columns(text, head)));
     return Optional.of(editor.getText());
   }
 
-  /** A bracket after the name may also begin the query. */
-  private static Optional<List<String>> columns(SqlText text, WriteHeadContext head) {
+  /** None if there is no list. A bracket after the name may also begin the query. */
+  private static List<String> columns(SqlText text, WriteHeadContext head) {
     return head.next.getType() == NyalaSqlLexer.OPEN
-        ? text.tryParse(head.next, NyalaSqlParser::identifierList).map(SqlText::names)
-        : Optional.empty();
+        ? text.tryParse(head.next, NyalaSqlParser::identifierList)
+            .map(SqlText::names)
+            .orElse(List.of())
+        : List.of();
   }
 }

@@ -55,7 +55,9 @@ public final class PreparedWrite implements BatchWrite {
             : builder.operation(options.operation());
     if (options.badRowsPath().isPresent()) {
       builder =
-          builder.badRows(FileStores.open(options.badRowsPath().get(), Stores.hadoopConf(spark)));
+          builder.badRows(
+              FileStores.open(
+                  options.badRowsPath().get(), Stores.hadoopConf(spark, options.given())));
     }
     if (options.epoch().isPresent()) {
       builder = builder.epoch(options.epoch().get().application(), options.epoch().get().number());

@@ -21,7 +21,8 @@ public record WriteOptions(
     Optional<String> badRowsPath,
     boolean ignoreNull,
     boolean mergeSchema,
-    Optional<Epoch> epoch) {
+    Optional<Epoch> epoch,
+    Options given) {
   public static final String OVERWRITE_MODE = "partitionOverwriteMode";
 
   private static final String OPERATION = "operation";
@@ -73,7 +74,8 @@ public record WriteOptions(
         options.flag(MERGE_SCHEMA),
         options
             .text(APPLICATION)
-            .map(application -> new Epoch(application, options.number(VERSION).orElseThrow())));
+            .map(application -> new Epoch(application, options.number(VERSION).orElseThrow())),
+        options);
   }
 
   /** Whether the column says what to do with a row, and so is not stored. */
