@@ -8,11 +8,9 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.types.DataType;
 import scala.jdk.javaapi.CollectionConverters;
@@ -69,8 +67,8 @@ final class InsertedRows {
   }
 
   /**
-   * Spark pads with nulls and defaults, in a projection that takes each of the user's columns once
-   * and states every column's metadata. A user's constants stay.
+   * Spark pads in a projection that takes each of the user's columns once, and states the metadata
+   * of every column, padding included. A user's constants have none, and stay.
    */
   private static List<NamedExpression> withoutPadding(Project project) {
     List<NamedExpression> fields = CollectionConverters.asJava(project.projectList());
@@ -84,15 +82,8 @@ final class InsertedRows {
                     field ->
                         field instanceof Alias alias
                             && alias.explicitMetadata().isDefined()
-                            && (alias.references().isEmpty()
-                                ? isNullOrDefault(alias)
-                                : keepsItsName(alias)));
+                            && (alias.references().isEmpty() || keepsItsName(alias)));
     return isSparks ? given : fields;
-  }
-
-  private static boolean isNullOrDefault(Alias field) {
-    return field.metadata().contains(ResolveDefaultColumns.CURRENT_DEFAULT_COLUMN_METADATA_KEY())
-        || (withoutIdleCast(field) instanceof Literal constant && constant.value() == null);
   }
 
   private static boolean keepsItsName(Alias field) {
