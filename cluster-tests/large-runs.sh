@@ -2,12 +2,13 @@
 # Loads, upserts, compacts, backs up and restores with three tasks in a 1 GB heap.
 # large-runs.sh [RUN...], of: lineitem:SCALE one-tablet wide large-cells. Needs 15 GB of disk.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+source "$(dirname "$0")/../submit-scripts/common.sh"
+cd "$root"
 
 work=$PWD/cluster-tests/target/large-runs
 jars=backup-job/target/nyala-backup.jar,restore-job/target/nyala-restore.jar,examples/target/nyala-examples.jar
 main=cluster-tests/target/nyala-cluster-tests.jar
-[[ -f $main ]] || mvn -B -q -Dquick -DskipTests package -am -pl cluster-tests
+! is_stale "$main" || build cluster-tests
 (($#)) || set -- lineitem:1 lineitem:10 one-tablet wide large-cells
 
 submit() {

@@ -100,6 +100,9 @@
           <excludes>
             <exclude>${skipped.tests}</exclude>
           </excludes>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>

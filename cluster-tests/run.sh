@@ -10,6 +10,9 @@ if [[ -z $home ]] && command -v micromamba >/dev/null; then
   [[ -d $prefix ]] || micromamba create -y -q -p "$prefix" -c conda-forge pyspark=4.1.2
   home=$("$prefix/bin/python" -c 'import pyspark; print(pyspark.__path__[0])')
 fi
-[[ -n $home ]] || echo "Skipping Spark Connect: set CONNECT_SPARK_HOME, or install micromamba." >&2
+if [[ -z $home ]]; then
+  echo "Skipping Spark Connect: set CONNECT_SPARK_HOME, or install micromamba." >&2
+  [[ -z ${CI:-} ]] || exit 1
+fi
 
-mvn -B -ntp -Dquick -Ps3,submit -pl cluster-tests -am verify -Dtest='S3*Test' -Dconnect.spark.home="$home" "$@"
+mvn -B -ntp -Dquick -Ps3,submit,peers -pl benchmarks,cluster-tests -am verify -Dtest='S3*Test' -Dconnect.spark.home="$home" "$@"

@@ -29,12 +29,12 @@ is_stale() {
   [[ ! -f $1 || -n $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$1" -print -quit) ]]
 }
 
-# nyala_jar MODULE JAR: prints the jar's path, after building it if it is missing.
+# nyala_jar MODULE JAR: prints the jar's path, after building it if it is missing or out of date.
 nyala_jar() {
   if [[ -f $root/jars/$2 ]]; then
     echo "$root/jars/$2"
   else
-    [[ -f $root/$1/target/$2 ]] || build "$1"
+    ! is_stale "$root/$1/target/$2" || build "$1"
     echo "$root/$1/target/$2"
   fi
 }
@@ -61,7 +61,7 @@ spark_home() {
 # submit_job MODULE JAR CLASS [SPARK_SUBMIT_OPTION... --] JOB_OPTION...
 submit_job() {
   local class=$3 jar spark_options=() index
-  jar=$(nyala_jar "$1" "$2") || exit
+  jar=$(jar_uri "$1" "$2") || exit
   shift 3
   for ((index = 1; index <= $#; index++)); do
     if [[ ${!index} == -- ]]; then
@@ -71,12 +71,14 @@ submit_job() {
     fi
   done
   exec "$scripts/spark-submit.sh" ${spark_options[@]+"${spark_options[@]}"} \
-    --class "$class" "$(file_uri "$jar")" "$@"
+    --class "$class" "$jar" "$@"
 }
 
-# file_uri ABSOLUTE_PATH: spark-submit parses jar paths as URIs, in which these characters are special.
-file_uri() {
-  local path=${1//'%'/%25}
+# jar_uri MODULE JAR: spark-submit parses jar paths as URIs, in which these characters are special.
+jar_uri() {
+  local path
+  path=$(nyala_jar "$1" "$2") || exit
+  path=${path//'%'/%25}
   path=${path//' '/%20}
   path=${path//'#'/%23}
   echo "file://${path//,/%2C}"

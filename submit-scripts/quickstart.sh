@@ -35,13 +35,12 @@ store=$work/store
 backups=$work/backups
 log=$work/spark.log
 
-if [[ ! -d $root/jars ]] && is_stale "$root/examples/target/quickstart-built"; then
+if [[ ! -d $root/jars ]] && is_stale "$root/examples/target/nyala-examples.jar"; then
   build examples,backup-job,restore-job
-  touch "$root/examples/target/quickstart-built"
 fi
 spark_home >/dev/null
-connector=$(file_uri "$(nyala_jar datasource nyala-spark.jar)")
-examples=$(file_uri "$(nyala_jar examples nyala-examples.jar)")
+connector=$(jar_uri datasource nyala-spark.jar)
+examples=$(jar_uri examples nyala-examples.jar)
 spark=(--master 'local[*]' --driver-memory 2g --conf spark.ui.enabled=false --conf spark.sql.shuffle.partitions=4)
 
 # step TITLE COMMAND...: indents what the command prints, and keeps Spark's log out of sight.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Opens the notebooks in JupyterLab. With --check, runs them all instead and fails if any cell does.
+# Opens the notebooks in JupyterLab. With --check, runs them and the manual's Python examples instead.
 set -euo pipefail
 notebooks=$(cd "$(dirname "$0")" && pwd)
 source "$notebooks/../../submit-scripts/common.sh"
@@ -17,7 +17,7 @@ if ! python3 -c 'import ipykernel, jupyterlab, matplotlib, nbconvert, pandas, py
 fi
 
 SPARK_HOME=$(python3 -c 'import pyspark; print(pyspark.__path__[0])')
-NYALA_JAR=$(file_uri "$(nyala_jar datasource nyala-spark.jar)")
+NYALA_JAR=$(jar_uri datasource nyala-spark.jar)
 export SPARK_HOME NYALA_JAR NYALA_SCRIPTS=$scripts
 export SPARK_CONF_DIR=$scripts/local-spark/conf SPARK_LOCAL_IP=${SPARK_LOCAL_IP:-127.0.0.1}
 
@@ -25,6 +25,8 @@ cd "$notebooks"
 if [[ ${1:-} == --check ]]; then
   jupyter nbconvert --execute --to notebook --output-dir target/executed ./*.ipynb
   "$SPARK_HOME/bin/spark-shell" --jars "$NYALA_JAR" -I ../scala/tour.scala </dev/null | grep 'The tour ended with 57 fruit'
+  NYALA_JOB_JAR=$(jar_uri backup-job nyala-backup.jar)
+  NYALA_JOB_JAR=$NYALA_JOB_JAR python3 check_manual.py
 else
-  exec jupyter lab "$@"
+  exec jupyter lab --allow-root "$@"
 fi

@@ -235,7 +235,7 @@ final class RandomChanges {
     alter(steps.toArray(Alteration[]::new));
   }
 
-  /** Splits, merges, rehashes or exchanges, each of which gives ranges new ids. */
+  /** Splits, merges, rehashes, balances or exchanges, each of which gives ranges new ids. */
   private void repartition() {
     List<RangeSpec> ranges = site.spec(name).ranges();
     if (ranges.isEmpty()) {
@@ -246,8 +246,7 @@ final class RandomChanges {
     RangeSpec next = ranges.get(Math.min(index + 1, ranges.size() - 1));
     int lower = (Integer) range.lower().values().get(0);
     int upper = (Integer) range.upper().values().get(0);
-    int kind = random.nextInt(4);
-    history.add("repartition %d of [%d, %d)".formatted(kind, lower, upper));
+    int kind = random.nextInt(5); history.add("repartition %d of [%d, %d)".formatted(kind, lower, upper));
     if (kind == 0 && upper - lower > 1) {
       Repartition.split(table(), List.of(List.of((lower + upper) / 2)), site.runner);
     } else if (kind == 1 && next.lower().values().equals(List.of(upper))) {
@@ -255,8 +254,7 @@ final class RandomChanges {
     } else if (kind == 2) {
       Repartition.rehash(
           table(), range.withHash(List.of(HashSpec.of(2 + random.nextInt(4), "k"))), site.runner);
-    } else {
-      StoredTable staging = site.create("staging" + names++, site.spec(name).toBuilder());
+    } else if (kind == 3) { Repartition.balance(table(), 5 + random.nextInt(20), site.runner); } else { StoredTable staging = site.create("staging" + names++, site.spec(name).toBuilder());
       Site.write(staging, Operation.INSERT, List.of("k"), List.of(Site.row(lower)));
       Exchange.run(table(), range, staging, site.runner);
     }

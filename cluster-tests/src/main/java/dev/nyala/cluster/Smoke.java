@@ -1,5 +1,7 @@
 package dev.nyala.cluster;
 
+import java.util.stream.Stream;
+
 import static org.apache.spark.sql.functions.lit;
 
 import java.util.List;
@@ -19,13 +21,12 @@ public final class Smoke {
     this.spark = spark;
   }
 
-  /**
-   * Takes a directory for a stream's checkpoint. The session needs the catalog and the extension.
-   */
+  /** Takes a directory for a stream's checkpoint, then any statements to run first. The session needs the catalog and the extension. */
   public static void main(String[] args) throws Exception {
     SparkSession spark = SparkSession.builder().getOrCreate();
     try {
-      Smoke smoke = new Smoke(spark);
+      Stream.of(args).skip(1).forEach(statement -> spark.sql(statement).collectAsList());
+Smoke smoke = new Smoke(spark);
       smoke.dataFrames();
       smoke.sql();
       smoke.partialUpserts();
@@ -71,7 +72,7 @@ public final class Smoke {
 
   /** From Spark 4.1, absent columns reach the connector as nulls unless it sees to them. */
   private void partialUpserts() {
-    spark.sql("UPSERT INTO nyala.db.metrics (k, n) VALUES (1, 100), (6000, 100)");
+    spark.sql("UPSERT INTO nyala.db.metrics (k, n) VALUES (1, 100), (?, 100)", new Object[] {6000});
     spark
         .range(2, 3)
         .toDF("k")

@@ -1,5 +1,7 @@
 package dev.nyala.cluster;
 
+import java.net.URI;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -49,7 +51,13 @@ class S3FileStoreTest extends SharedStoreContract {
   }
 
   @Test
-  void storesInOneBucketDoNotShareCredentials() {
+ void aBareBucketIsAStore() {
+   FileStore bucket = FileStores.open("s3a://" + URI.create(location).getAuthority(), S3.configuration());
+   Words.count(Words.log(bucket.child("words")), 1);
+   assertThat(Words.log(bucket.child("words")).latest()).isEqualTo(Words.upTo(0));
+ }
+
+ @Test void storesInOneBucketDoNotShareCredentials() {
     Words.count(Words.log(store), 1);
     Configuration wrong = S3.configuration();
     wrong.set("fs.s3a.access.key", "ANOTHERKEY");

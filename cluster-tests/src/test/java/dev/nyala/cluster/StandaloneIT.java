@@ -138,13 +138,14 @@ class StandaloneIT {
   void killedExecutorsAndSpeculationLeaveExactResults() throws Exception {
     String backups = directory.resolve("backups").toString();
     String restored = Hdfs.newDirectory();
-    withMishaps("write", Submit.CONNECTOR).withCatalog(store).program(BulkWrite.class).succeeded();
+    for (String write : List.of("load", "upsert")) {
+ withMishaps(write, Submit.CONNECTOR).withCatalog(store).program(BulkWrite.class, write).succeeded(); }
     withMishaps("backup", Submit.PROGRAMS).job("backup.sh", store, backups, "db.bulk").succeeded();
     withMishaps("restore", Submit.PROGRAMS)
         .job("restore.sh", restored, backups, "db.bulk")
         .succeeded();
 
-    for (String run : List.of("write", "backup", "restore")) {
+    for (String run : List.of("load", "upsert", "backup", "restore")) {
       assertThat(directory.resolve(run).toFile().list()).as(run).contains("killed-0", "overtaken");
     }
     List<List<Object>> expected =

@@ -1,5 +1,7 @@
 package dev.nyala.spark;
 
+import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
+
 import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.TableName;
@@ -93,7 +95,8 @@ public final class NyalaSource
       SaveMode mode,
       scala.collection.immutable.Map<String, String> options,
       Dataset<Row> rows) {
-    new Save(rows, CollectionConverters.asJava(options)).run(mode);
+    // Spark's map folds the case of its keys, which matters in Hadoop's settings.
+ new Save(rows, CollectionConverters.asJava(options instanceof CaseInsensitiveMap<String> folded ? folded.originalMap() : options)).run(mode);
     return new Saved(context, rows.schema());
   }
 

@@ -1,5 +1,7 @@
 package dev.nyala.spark;
 
+import dev.nyala.internal.store.Warehouse;
+
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.nyala.internal.table.StoredTable;
@@ -92,7 +94,7 @@ public abstract class ConnectorTest {
   }
 
   protected StoredTable stored(String table) {
-    return Stores.open(spark, store()).table(TableName.parse(table));
+    return Warehouse.open(store(), Stores.hadoopConf(spark)).table(TableName.parse(table));
   }
 
   protected void assertRefused(String statement, String... message) {

@@ -1,5 +1,7 @@
 package dev.nyala.spark.procedure;
 
+import dev.nyala.internal.io.FileStores;
+
 import dev.nyala.error.InvalidInputException;
 import dev.nyala.error.WriteConflictException;
 import dev.nyala.internal.definition.Layout;
@@ -54,7 +56,7 @@ final class TreeExport {
     this.spark = spark;
     this.target = target;
     this.window = window;
-    Path path = new Path(uri.strip());
+    Path path = new Path(FileStores.withoutCredentials(uri.strip()));
     this.files = path.getFileSystem(Stores.hadoopConf(spark));
     this.root = files.makeQualified(path);
     this.prefix = "nyala-" + target.open().id() + "-";

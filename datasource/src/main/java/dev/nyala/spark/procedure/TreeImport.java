@@ -1,5 +1,7 @@
 package dev.nyala.spark.procedure;
 
+import dev.nyala.internal.io.FileStores;
+
 import dev.nyala.internal.definition.TableDefinition;
 import dev.nyala.schema.Column;
 import dev.nyala.spark.convert.SparkTypes;
@@ -55,7 +57,7 @@ record TreeImport(SparkSession spark, TableDefinition table, String uri, String 
   }
 
   private Dataset<Row> load(DataFrameReader reader) {
-    return reader.load(uri.strip());
+    return reader.load(FileStores.withoutCredentials(uri.strip()));
   }
 
   private static Set<String> directoryColumns(Dataset<Row> tree) {

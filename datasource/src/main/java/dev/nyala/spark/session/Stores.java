@@ -23,9 +23,7 @@ public final class Stores {
     return configuration;
   }
 
-  public static Warehouse open(SparkSession spark, String uri) {
-    return Warehouse.open(uri, hadoopConf(spark));
-  }
+  
 
   /** The store that the options name, or else that of the catalog {@code nyala}. */
   public static Warehouse open(SparkSession spark, Options options) {

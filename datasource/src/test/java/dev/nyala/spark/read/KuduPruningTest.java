@@ -1,5 +1,7 @@
 package dev.nyala.spark.read;
 
+import dev.nyala.internal.store.Warehouse;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -32,7 +34,7 @@ class KuduPruningTest extends ConnectorTest {
   @MethodSource("tables")
   void rowsLandAndArePrunedAsInKudu(JsonNode golden) {
     StoredTable table =
-        Stores.open(spark, store())
+        Warehouse.open(store(), Stores.hadoopConf(spark))
             .create(TableName.parse("t"), KuduGolden.spec(golden.get("table")));
     List<JsonNode> placed =
         KuduGolden.items(golden.get("rows")).stream()

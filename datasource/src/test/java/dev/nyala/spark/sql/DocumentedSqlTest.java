@@ -14,15 +14,25 @@ import org.junit.jupiter.api.io.TempDir;
 class DocumentedSqlTest extends SqlTest {
   private static final Pattern SQL_BLOCK = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL);
 
-  @Test
-  void everyExampleRuns(@TempDir Path archive) throws IOException {
-    String page = Files.readString(Path.of("../docs/sql.md")).replace("/archive/", archive + "/");
-
+  private void runExamples(String page) {
     SQL_BLOCK
         .matcher(page)
         .results()
         .flatMap(block -> Stream.of(block.group(1).split(";\n")))
         .forEach(this::run);
+  }
+
+  @Test
+  void thoseOnSchemaDesign() throws IOException {
+    runExamples(Files.readString(Path.of("../docs/schema-design.md")));
+
+    assertThat(rows("SHOW TABLE STATS readings")).hasSize(12);
+    assertThat(rows("SELECT id FROM clicks")).containsExactlyInAnyOrder("1", "2", "3");
+  }
+
+  @Test
+  void thoseOnSql(@TempDir Path archive) throws IOException {
+    runExamples(Files.readString(Path.of("../docs/sql.md")).replace("/archive/", archive + "/"));
 
     assertThat(rows("SELECT host, value, unit FROM metrics"))
         .containsExactlyInAnyOrder("web0|700.0|ms", "web1|1.0|B");

@@ -34,13 +34,18 @@ public final class FileStores {
         && isLocal(configuration.getTrimmed("fs.defaultFS", "file:///"))) {
       return new LocalFileStore(LocalPaths.ofPath(location));
     }
+    return HadoopFileStore.open(withoutCredentials(location), configuration);
+  }
+
+  /** Returns the location, unless it holds credentials. */
+  public static String withoutCredentials(String location) {
     if (CREDENTIALS.matcher(location).matches()) {
       // Nothing of the location is repeated: it would end up in logs.
       throw new InvalidInputException(
           "The location holds credentials, which would show in logs and query plans. Remove them, and give them as"
               + " Hadoop settings, such as fs.s3a.access.key and fs.s3a.secret.key.");
     }
-    return HadoopFileStore.open(location, configuration);
+    return location;
   }
 
   private static boolean isLocal(String fileSystem) {

@@ -38,7 +38,9 @@ record HadoopFileStore(URI fileSystemUri, String top, String root, HadoopSetting
           new URI(
               given.getScheme().toLowerCase(Locale.ROOT), given.getAuthority(), "/", null, null);
       HadoopSettings settings = new HadoopSettings(configuration);
-      String root = settings.fileSystem(uri).makeQualified(path).toString();
+      // A bare bucket has an empty path, below which Hadoop can resolve nothing.
+ Path directory = path.toUri().getPath().isEmpty() ? new Path(uri) : path;
+ String root = settings.fileSystem(uri).makeQualified(directory).toString();
       return new HadoopFileStore(uri, root, root, settings);
     } catch (IOException | URISyntaxException | RuntimeException e) {
       throw Failures.of("open", location, e);
