@@ -246,7 +246,8 @@ final class RandomChanges {
     RangeSpec next = ranges.get(Math.min(index + 1, ranges.size() - 1));
     int lower = (Integer) range.lower().values().get(0);
     int upper = (Integer) range.upper().values().get(0);
-    int kind = random.nextInt(5); history.add("repartition %d of [%d, %d)".formatted(kind, lower, upper));
+    int kind = random.nextInt(5);
+    history.add("repartition %d of [%d, %d)".formatted(kind, lower, upper));
     if (kind == 0 && upper - lower > 1) {
       Repartition.split(table(), List.of(List.of((lower + upper) / 2)), site.runner);
     } else if (kind == 1 && next.lower().values().equals(List.of(upper))) {
@@ -254,7 +255,10 @@ final class RandomChanges {
     } else if (kind == 2) {
       Repartition.rehash(
           table(), range.withHash(List.of(HashSpec.of(2 + random.nextInt(4), "k"))), site.runner);
-    } else if (kind == 3) { Repartition.balance(table(), 5 + random.nextInt(20), site.runner); } else { StoredTable staging = site.create("staging" + names++, site.spec(name).toBuilder());
+    } else if (kind == 3) {
+      Repartition.balance(table(), 5 + random.nextInt(20), site.runner);
+    } else {
+      StoredTable staging = site.create("staging" + names++, site.spec(name).toBuilder());
       Site.write(staging, Operation.INSERT, List.of("k"), List.of(Site.row(lower)));
       Exchange.run(table(), range, staging, site.runner);
     }

@@ -6,11 +6,14 @@ import org.apache.spark.sql.SparkSession;
 public final class BulkWrite {
   static final int ROWS = 120_000;
 
-  private static final String LOAD = """
+  private static final String LOAD =
+      """
       CREATE TABLE nyala.db.bulk TBLPROPERTIES (
         primary_key = 'k', partition_by_hash_columns = 'k', partition_by_hash_buckets = 6)
-      AS SELECT id AS k, id AS v FROM range(0, %d, 1, 6)""".formatted(ROWS);
-  private static final String UPSERT = "UPSERT INTO nyala.db.bulk SELECT id, -id FROM range(0, %d, 3, 6)".formatted(ROWS);
+      AS SELECT id AS k, id AS v FROM range(0, %d, 1, 6)"""
+          .formatted(ROWS);
+  private static final String UPSERT =
+      "UPSERT INTO nyala.db.bulk SELECT id, -id FROM range(0, %d, 3, 6)".formatted(ROWS);
 
   private BulkWrite() {}
 

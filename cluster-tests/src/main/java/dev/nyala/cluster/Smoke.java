@@ -1,10 +1,9 @@
 package dev.nyala.cluster;
 
-import java.util.stream.Stream;
-
 import static org.apache.spark.sql.functions.lit;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -21,12 +20,15 @@ public final class Smoke {
     this.spark = spark;
   }
 
-  /** Takes a directory for a stream's checkpoint, then any statements to run first. The session needs the catalog and the extension. */
+  /**
+   * Takes a directory for a stream's checkpoint, then any statements to run first. The session
+   * needs the catalog and the extension.
+   */
   public static void main(String[] args) throws Exception {
     SparkSession spark = SparkSession.builder().getOrCreate();
     try {
       Stream.of(args).skip(1).forEach(statement -> spark.sql(statement).collectAsList());
-Smoke smoke = new Smoke(spark);
+      Smoke smoke = new Smoke(spark);
       smoke.dataFrames();
       smoke.sql();
       smoke.partialUpserts();

@@ -20,11 +20,15 @@ class OtherExtensionsIT {
     Submit.Result smoke =
         Submit.spark("4.0.5")
             .with("--master", "local[2]")
-            .with("--driver-class-path", "%s:%s/delta/*:%s/iceberg/*".formatted(Submit.CONNECTOR, peers, peers))
+            .with(
+                "--driver-class-path",
+                "%s:%s/delta/*:%s/iceberg/*".formatted(Submit.CONNECTOR, peers, peers))
             .withCatalog(directory.resolve("store").toString())
             .set("spark.sql.extensions", extensions)
             .set("spark.sql.warehouse.dir", directory.resolve("delta"))
-            .set("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+            .set(
+                "spark.sql.catalog.spark_catalog",
+                "org.apache.spark.sql.delta.catalog.DeltaCatalog")
             .set("spark.databricks.delta.snapshotPartitions", 1)
             .set("spark.sql.catalog.ice", "org.apache.iceberg.spark.SparkCatalog")
             .set("spark.sql.catalog.ice.type", "hadoop")

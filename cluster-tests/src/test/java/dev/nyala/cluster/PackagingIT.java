@@ -15,7 +15,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PackagingIT {
   @ParameterizedTest
-  @ValueSource(strings = {"datasource/target/nyala-spark.jar", "backup-job/target/nyala-backup.jar", "restore-job/target/nyala-restore.jar"})
+  @ValueSource(
+      strings = {
+        "datasource/target/nyala-spark.jar",
+        "backup-job/target/nyala-backup.jar",
+        "restore-job/target/nyala-restore.jar"
+      })
   void noClassCanClashWithSparksOrAUsers(String path) throws Exception {
     try (JarFile jar = new JarFile(Submit.ROOT.resolve(path).toFile())) {
       assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")))
@@ -29,10 +34,19 @@ class PackagingIT {
     Path script = Files.createDirectory(home.resolve("bin")).resolve("spark-submit");
     Files.writeString(script, "#!/bin/sh\nprintf '%s\\n' \"$@\"\n");
     assertThat(script.toFile().setExecutable(true)).isTrue();
-    List<String> options = List.of("--master", "yarn", "--queue", "night jobs", "--conf", "spark.kubernetes.namespace=etl");
+    List<String> options =
+        List.of(
+            "--master",
+            "yarn",
+            "--queue",
+            "night jobs",
+            "--conf",
+            "spark.kubernetes.namespace=etl");
 
     String given =
-        new Submit(Map.of("SPARK_HOME", home.toString()), options).job("backup.sh", "a store", "root", "db.*").succeeded();
+        new Submit(Map.of("SPARK_HOME", home.toString()), options)
+            .job("backup.sh", "a store", "root", "db.*")
+            .succeeded();
 
     assertThat(given.lines().toList())
         .containsSequence(options)

@@ -1,7 +1,5 @@
 package dev.nyala.cluster;
 
-import java.net.URI;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +8,7 @@ import dev.nyala.internal.io.FileStores;
 import dev.nyala.internal.io.NotWrittenException;
 import dev.nyala.internal.log.Log;
 import dev.nyala.internal.log.Words;
+import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
@@ -51,13 +50,15 @@ class S3FileStoreTest extends SharedStoreContract {
   }
 
   @Test
- void aBareBucketIsAStore() {
-   FileStore bucket = FileStores.open("s3a://" + URI.create(location).getAuthority(), S3.configuration());
-   Words.count(Words.log(bucket.child("words")), 1);
-   assertThat(Words.log(bucket.child("words")).latest()).isEqualTo(Words.upTo(0));
- }
+  void aBareBucketIsAStore() {
+    FileStore bucket =
+        FileStores.open("s3a://" + URI.create(location).getAuthority(), S3.configuration());
+    Words.count(Words.log(bucket.child("words")), 1);
+    assertThat(Words.log(bucket.child("words")).latest()).isEqualTo(Words.upTo(0));
+  }
 
- @Test void storesInOneBucketDoNotShareCredentials() {
+  @Test
+  void storesInOneBucketDoNotShareCredentials() {
     Words.count(Words.log(store), 1);
     Configuration wrong = S3.configuration();
     wrong.set("fs.s3a.access.key", "ANOTHERKEY");

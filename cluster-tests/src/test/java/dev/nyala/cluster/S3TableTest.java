@@ -82,7 +82,7 @@ class S3TableTest {
     Dataset<Row> byCatalog = spark.table("db.t");
     LocalSpark.check(byCatalog, ROWS, 0);
     LocalSpark.check(spark.read().format("nyala").option("table", "db.t").load(), ROWS, 0);
- String description = spark.sql("DESCRIBE TABLE EXTENDED db.t").collectAsList().toString();
+    String description = spark.sql("DESCRIBE TABLE EXTENDED db.t").collectAsList().toString();
 
     SparkSession bare = LocalSpark.on("unused");
     bare.range(0, 5000, 1, 2)

@@ -36,13 +36,15 @@ class SparkVersionsIT {
   }
 
   @Test
- void theJobsRunWhereTheConnectorIsInstalledWithSpark() throws Exception {
-   Submit spark = Submit.spark("4.0.5").with("--master", "local[2]", "--driver-class-path", Submit.CONNECTOR);
-   spark.withCatalog(store()).program(BulkWrite.class, "load").succeeded();
-   Tables.backUpAndRestore(spark, store(), "db.bulk", directory);
- }
+  void theJobsRunWhereTheConnectorIsInstalledWithSpark() throws Exception {
+    Submit spark =
+        Submit.spark("4.0.5").with("--master", "local[2]", "--driver-class-path", Submit.CONNECTOR);
+    spark.withCatalog(store()).program(BulkWrite.class, "load").succeeded();
+    Tables.backUpAndRestore(spark, store(), "db.bulk", directory);
+  }
 
- @Test void sparkThreeGetsAPlainMessage() throws Exception {
+  @Test
+  void sparkThreeGetsAPlainMessage() throws Exception {
     Submit spark = Submit.spark("3.5.10").with("--master", "local[1]");
     Submit connector = spark.with("--jars", Submit.CONNECTOR);
     List<Submit.Result> results =

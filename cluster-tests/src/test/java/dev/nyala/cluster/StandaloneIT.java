@@ -139,7 +139,11 @@ class StandaloneIT {
     String backups = directory.resolve("backups").toString();
     String restored = Hdfs.newDirectory();
     for (String write : List.of("load", "upsert")) {
- withMishaps(write, Submit.CONNECTOR).withCatalog(store).program(BulkWrite.class, write).succeeded(); }
+      withMishaps(write, Submit.CONNECTOR)
+          .withCatalog(store)
+          .program(BulkWrite.class, write)
+          .succeeded();
+    }
     withMishaps("backup", Submit.PROGRAMS).job("backup.sh", store, backups, "db.bulk").succeeded();
     withMishaps("restore", Submit.PROGRAMS)
         .job("restore.sh", restored, backups, "db.bulk")

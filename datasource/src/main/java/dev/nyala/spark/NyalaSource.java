@@ -1,7 +1,5 @@
 package dev.nyala.spark;
 
-import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
-
 import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.TableName;
@@ -22,6 +20,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableProvider;
 import org.apache.spark.sql.connector.expressions.Transform;
@@ -96,7 +95,13 @@ public final class NyalaSource
       scala.collection.immutable.Map<String, String> options,
       Dataset<Row> rows) {
     // Spark's map folds the case of its keys, which matters in Hadoop's settings.
- new Save(rows, CollectionConverters.asJava(options instanceof CaseInsensitiveMap<String> folded ? folded.originalMap() : options)).run(mode);
+    new Save(
+            rows,
+            CollectionConverters.asJava(
+                options instanceof CaseInsensitiveMap<String> folded
+                    ? folded.originalMap()
+                    : options))
+        .run(mode);
     return new Saved(context, rows.schema());
   }
 

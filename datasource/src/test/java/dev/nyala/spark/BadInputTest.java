@@ -1,6 +1,5 @@
 package dev.nyala.spark;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -139,12 +138,17 @@ class BadInputTest extends ConnectorTest {
 
   @Test
   void credentialsAreNeverStoredAsProperties() {
-    for (String statement : new String[] {
-        "CREATE TABLE u (k INT) OPTIONS ('fs.s3a.secret.key' = 'hush') TBLPROPERTIES (primary_key = 'k')",
-        "ALTER TABLE t SET TBLPROPERTIES ('fs.s3a.secret.key' = 'hush')"}) {
-      assertThatThrownBy(() -> run(statement)).hasMessageContaining("session or the catalog").hasMessageNotContaining("hush");
+    for (String statement :
+        new String[] {
+          "CREATE TABLE u (k INT) OPTIONS ('fs.s3a.secret.key' = 'hush') TBLPROPERTIES (primary_key = 'k')",
+          "ALTER TABLE t SET TBLPROPERTIES ('fs.s3a.secret.key' = 'hush')"
+        }) {
+      assertThatThrownBy(() -> run(statement))
+          .hasMessageContaining("session or the catalog")
+          .hasMessageNotContaining("hush");
     }
     assertThatThrownBy(() -> run("CALL system.export_ranges('t', 'unknown://me:hush@bucket/x')"))
-        .hasMessageContaining("holds credentials").hasMessageNotContaining("hush");
+        .hasMessageContaining("holds credentials")
+        .hasMessageNotContaining("hush");
   }
 }

@@ -1,9 +1,8 @@
 package dev.nyala.spark;
 
-import dev.nyala.internal.store.Warehouse;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.TableName;
 import dev.nyala.spark.session.Stores;

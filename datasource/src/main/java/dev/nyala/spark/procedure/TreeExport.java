@@ -1,12 +1,11 @@
 package dev.nyala.spark.procedure;
 
-import dev.nyala.internal.io.FileStores;
-
 import dev.nyala.error.InvalidInputException;
 import dev.nyala.error.WriteConflictException;
 import dev.nyala.internal.definition.Layout;
 import dev.nyala.internal.definition.RangeKeys;
 import dev.nyala.internal.definition.TableDefinition;
+import dev.nyala.internal.io.FileStores;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.vector.Values;
 import dev.nyala.schema.Column;

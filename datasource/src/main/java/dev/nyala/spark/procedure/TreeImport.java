@@ -1,8 +1,7 @@
 package dev.nyala.spark.procedure;
 
-import dev.nyala.internal.io.FileStores;
-
 import dev.nyala.internal.definition.TableDefinition;
+import dev.nyala.internal.io.FileStores;
 import dev.nyala.schema.Column;
 import dev.nyala.spark.convert.SparkTypes;
 import dev.nyala.spark.sql.Target;

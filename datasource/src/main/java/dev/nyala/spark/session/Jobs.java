@@ -94,17 +94,20 @@ public final class Jobs {
     }
 
     public T value() {
-      return Utils.deserialize(bytes, widestLoader()); }
+      return Utils.deserialize(bytes, widestLoader());
+    }
 
- /** Where the connector is installed with Spark, only the job's loader has the job's tasks. */
- private static ClassLoader widestLoader() {
-   ClassLoader own = Objects.requireNonNull(Packed.class.getClassLoader());
-   ClassLoader job = Thread.currentThread().getContextClassLoader();
-   try {
-     return job != null && Class.forName(Packed.class.getName(), false, job) == Packed.class ? job : own;
-   } catch (ClassNotFoundException e) {
-     return own;
-   }
- }
+    /** Where the connector is installed with Spark, only the job's loader has the job's tasks. */
+    private static ClassLoader widestLoader() {
+      ClassLoader own = Objects.requireNonNull(Packed.class.getClassLoader());
+      ClassLoader job = Thread.currentThread().getContextClassLoader();
+      try {
+        return job != null && Class.forName(Packed.class.getName(), false, job) == Packed.class
+            ? job
+            : own;
+      } catch (ClassNotFoundException e) {
+        return own;
+      }
+    }
   }
 }

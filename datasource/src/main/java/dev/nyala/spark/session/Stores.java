@@ -23,8 +23,6 @@ public final class Stores {
     return configuration;
   }
 
-  
-
   /** The store that the options name, or else that of the catalog {@code nyala}. */
   public static Warehouse open(SparkSession spark, Options options) {
     return open(spark, options, DEFAULT_CATALOG);

@@ -1,12 +1,11 @@
 package dev.nyala.spark.read;
 
-import dev.nyala.internal.store.Warehouse;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.nyala.internal.definition.Layout;
 import dev.nyala.internal.definition.TabletId;
+import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.vector.Values;
 import dev.nyala.schema.Schema;

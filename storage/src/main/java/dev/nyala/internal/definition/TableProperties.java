@@ -46,9 +46,10 @@ public final class TableProperties {
   /** A name in a list: in backticks, or up to the next comma. */
   private static final Pattern LISTED_NAME = Pattern.compile("\\s*`((?:[^`]++|``)*+)`|[^,]+");
 
-  private static final Pattern HADOOP_SETTING = Pattern.compile("(?i)\\s*(spark\\.hadoop\\.)?d?fs\\.");
+  private static final Pattern HADOOP_SETTING =
+      Pattern.compile("(?i)\\s*(spark\\.hadoop\\.)?d?fs\\.");
 
-private TableProperties() {}
+  private TableProperties() {}
 
   /** The spec that the properties describe. Those that are not structural stay its properties. */
   public static TableSpec toSpec(List<Column> columns, Map<String, String> given) {
@@ -139,9 +140,11 @@ private TableProperties() {}
 
   /** One of our names as we spell it, or a user's own as it is. A near miss is a typing error. */
   static String canonical(String name) {
- if (HADOOP_SETTING.matcher(name).lookingAt()) {
-   throw new InvalidInputException("'%s' is a Hadoop setting, and as a table property it would be stored for all to read. Set it on the session or the catalog.".formatted(name));
- }
+    if (HADOOP_SETTING.matcher(name).lookingAt()) {
+      throw new InvalidInputException(
+          "'%s' is a Hadoop setting, and as a table property it would be stored for all to read. Set it on the session or the catalog."
+              .formatted(name));
+    }
     Optional<String> near = Suggestions.nearest(name, NAMES);
     if (near.isPresent() && !near.get().equalsIgnoreCase(name.strip())) {
       throw new InvalidInputException(

@@ -71,7 +71,7 @@ public record TableShape(TableDefinition definition, Layout layout) implements S
     if (spec.primaryKey().isEmpty()) {
       throw new InvalidInputException(
           "It has no primary key. Name the key's columns, as in primary_key = 'host,ts'"
- + " or, with spark.sql.extensions=dev.nyala.spark.NyalaExtensions, PRIMARY KEY (host, ts).");
+              + " or, with spark.sql.extensions=dev.nyala.spark.NyalaExtensions, PRIMARY KEY (host, ts).");
     }
     DefinitionRules.checkNames(spec.primaryKey(), "key column");
     List<Column> columns = new ArrayList<>(spec.columns());

@@ -39,8 +39,8 @@ record HadoopFileStore(URI fileSystemUri, String top, String root, HadoopSetting
               given.getScheme().toLowerCase(Locale.ROOT), given.getAuthority(), "/", null, null);
       HadoopSettings settings = new HadoopSettings(configuration);
       // A bare bucket has an empty path, below which Hadoop can resolve nothing.
- Path directory = path.toUri().getPath().isEmpty() ? new Path(uri) : path;
- String root = settings.fileSystem(uri).makeQualified(directory).toString();
+      Path directory = path.toUri().getPath().isEmpty() ? new Path(uri) : path;
+      String root = settings.fileSystem(uri).makeQualified(directory).toString();
       return new HadoopFileStore(uri, root, root, settings);
     } catch (IOException | URISyntaxException | RuntimeException e) {
       throw Failures.of("open", location, e);

@@ -1,13 +1,12 @@
 package dev.nyala.internal.io;
 
-import java.util.regex.Pattern;
-
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -21,23 +20,26 @@ final class HadoopSettings implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** A session's other settings come and go, and must not each cost a client and its threads. */
- private static final Pattern FOR_CLIENTS = Pattern.compile("(d?fs|hadoop|io|ipc|ssl)\\.");
+  private static final Pattern FOR_CLIENTS = Pattern.compile("(d?fs|hadoop|io|ipc|ssl)\\.");
 
- private record Connection(URI uri, HadoopSettings settings, UserGroupInformation user) {}
+  private record Connection(URI uri, HadoopSettings settings, UserGroupInformation user) {}
 
   /** Hadoop's own cache ignores settings, so two stores in one bucket would share credentials. */
   private static final Map<Connection, FileSystem> FILE_SYSTEMS = new ConcurrentHashMap<>();
 
   private final TreeMap<String, String> values = new TreeMap<>();
   private final TreeMap<String, String> identity = new TreeMap<>();
-private final int hash;
+  private final int hash;
 
   HadoopSettings(Configuration configuration) {
     for (Map.Entry<String, String> entry : configuration) {
       String name = entry.getKey();
       // Spark copies its own settings in. They change often, and mean nothing to a file system.
       if (!name.startsWith("spark.") && !isDefault(configuration.getPropertySources(name))) {
-        values.put(name, entry.getValue()); if (FOR_CLIENTS.matcher(name).lookingAt()) { identity.put(name, entry.getValue()); }
+        values.put(name, entry.getValue());
+        if (FOR_CLIENTS.matcher(name).lookingAt()) {
+          identity.put(name, entry.getValue());
+        }
       }
     }
     hash = identity.hashCode();
