@@ -29,11 +29,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Deletes for the keys that a range once held, and that the ranges which took its place were stored
- * without. A chain has no such deletes, because it stores a new range in full.
+ * Deletes for the keys that a range once held, and that the ranges which took its place do not hold
+ * in the end. A chain has no such deletes, because it stores a new range in full.
  *
  * @param retired files of one tablet of the range
- * @param successors the files in which the next backup stores those keys' ranges in full
+ * @param successors the files of the last backup's tablets for those keys, each tablet's newest
+ *     first
  * @param covered the parts of the range that every later backup has a range for. The rest was
  *     dropped, which as in Kudu deletes nothing from a table that the chain is loaded into.
  * @param columns what the batches hold, before the action
@@ -91,10 +92,10 @@ record LeftBehind(
   private static List<Rows> at(
       Chain chain, int next, Map<Long, Layout> replaced, List<Column> columns) {
     Layout before = chain.points().get(next - 1).manifest().shape().layout();
-    Layout after = chain.points().get(next).manifest().shape().layout();
+    Layout after = chain.last().manifest().shape().layout();
     TableDefinition definition = chain.last().manifest().shape().definition();
     List<Column> keyColumns = definition.schema().keyColumns();
-    List<TabletHistory> newer = TabletHistory.of(chain.before(next + 1), next);
+    List<TabletHistory> newer = TabletHistory.of(chain, 0);
     List<Rows> deletes = new ArrayList<>();
     for (TabletHistory old : TabletHistory.of(chain.before(next), 0)) {
       Layout covered = replaced.get(old.id().rangeId());
@@ -102,7 +103,7 @@ record LeftBehind(
         List<StoredPart> successors =
             newer.stream()
                 .filter(tablet -> mayShareKeys(before.slotOf(old.id()), after.slotOf(tablet.id())))
-                .flatMap(tablet -> tablet.rows().stream())
+                .flatMap(tablet -> tablet.parts().stream())
                 .toList();
         for (List<StoredPart> group : NewestRows.groups(old.parts(), keyColumns)) {
           deletes.add(

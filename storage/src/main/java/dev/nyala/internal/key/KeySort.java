@@ -22,6 +22,19 @@ public final class KeySort {
   private static final int RADIX_SORT_ROWS = 512;
   private static final int DIGIT_BITS = 11;
 
+  /**
+   * The outcome of a sort.
+   *
+   * @param rows in key order; null if they are in that order already
+   * @param distinct whether no two keys are equal
+   */
+  public record Order(int @Nullable [] rows, boolean distinct) {
+    /** The row at a place in key order. */
+    public int row(int place) {
+      return rows == null ? place : rows[place];
+    }
+  }
+
   private record Tie(int from, int to, int sharedBytes) {}
 
   private final BytesVector keys;
@@ -31,6 +44,8 @@ public final class KeySort {
   private final int rowBits;
   private final Deque<Tie> ties = new ArrayDeque<>();
 
+  private boolean distinct = true;
+
   private KeySort(BytesVector keys) {
     this.keys = keys;
     this.order = IntStream.range(0, keys.size()).toArray();
@@ -39,23 +54,25 @@ public final class KeySort {
     this.rowBits = Integer.SIZE - Integer.numberOfLeadingZeros(keys.size());
   }
 
-  /** The rows in key order; null if they are in that order already. */
-  public static int @Nullable [] order(BytesVector keys) {
+  public static Order order(BytesVector keys) {
+    boolean distinct = true;
     for (int row = 1; row < keys.size(); row++) {
-      if (keys.compare(row - 1, keys, row) > 0) {
+      int comparison = keys.compare(row - 1, keys, row);
+      if (comparison > 0) {
         return new KeySort(keys).sort();
       }
+      distinct &= comparison < 0;
     }
-    return null;
+    return new Order(null, distinct);
   }
 
-  private int[] sort() {
+  private Order sort() {
     sortOrDefer(0, order.length, 0);
     while (!ties.isEmpty()) {
       Tie tie = ties.pop();
       sortByNextBits(tie.from(), tie.to(), tie.sharedBytes());
     }
-    return order;
+    return new Order(order, distinct);
   }
 
   private void sortOrDefer(int from, int to, int sharedBytes) {
@@ -66,7 +83,12 @@ public final class KeySort {
     for (int i = from + 1; i < to; i++) {
       int row = order[i];
       int at = i;
-      for (; at > from && keys.compare(order[at - 1], keys, row) > 0; at--) {
+      for (; at > from; at--) {
+        int comparison = keys.compare(order[at - 1], keys, row);
+        distinct &= comparison != 0;
+        if (comparison <= 0) {
+          break;
+        }
         order[at] = order[at - 1];
       }
       order[at] = row;
@@ -103,8 +125,12 @@ public final class KeySort {
     int start = from;
     for (int i = from; i < to; i++) {
       order[i] = (int) (packed[i] & ((1L << rowBits) - 1));
-      if (!byLength && (i + 1 == to || packed[i + 1] >>> rowBits != packed[start] >>> rowBits)) {
-        sortOrDefer(start, i + 1, sharedBytes + (equalBits + bits) / Byte.SIZE);
+      if (i + 1 == to || packed[i + 1] >>> rowBits != packed[start] >>> rowBits) {
+        if (byLength) {
+          distinct &= start == i;
+        } else {
+          sortOrDefer(start, i + 1, sharedBytes + (equalBits + bits) / Byte.SIZE);
+        }
         start = i + 1;
       }
     }

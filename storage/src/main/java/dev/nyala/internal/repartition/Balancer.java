@@ -66,11 +66,11 @@ record Balancer(StoredTable table, Snapshot snapshot, long targetRows) {
     }
 
     private void sample(BytesVector keys, Random random, List<Bytes> samples) {
-      int[] order = KeySort.order(keys);
+      KeySort.Order order = KeySort.order(keys);
       for (int i = (int) Math.floorMod(random.nextLong(), (long) step);
           i < keys.size();
           i += step) {
-        samples.add(keys.get(order == null ? i : order[i]));
+        samples.add(keys.get(order.row(i)));
       }
       keys.clear();
     }

@@ -109,26 +109,18 @@ final class SlotBuffer {
 
   Sorted sorted() {
     BytesVector keys = keys();
-    boolean ascending = ascending(keys) == rows;
-    int[] order = ascending ? null : KeySort.order(keys);
-    if (order == null) {
-      return new Sorted(
-          chunks.stream().filter(chunk -> chunk.size() > 0).iterator(),
-          rows,
-          keys.get(0),
-          keys.get(rows - 1),
-          ascending);
-    }
-    boolean distinct = true;
-    for (int i = 1; i < rows && distinct; i++) {
-      distinct = keys.compare(order[i - 1], keys, order[i]) != 0;
-    }
-    Bytes minKey = keys.get(order[0]);
-    Bytes maxKey = keys.get(order[rows - 1]);
-    return new Sorted(gather(order), rows, minKey, maxKey, distinct);
+    KeySort.Order order = KeySort.order(keys);
+    int[] moved = order.rows();
+    return new Sorted(
+        moved == null
+            ? chunks.stream().filter(chunk -> chunk.size() > 0).iterator()
+            : gather(moved),
+        rows,
+        keys.get(order.row(0)),
+        keys.get(order.row(rows - 1)),
+        order.distinct());
   }
 
-  /** Overwrites the order with each row's place in its chunk. */
   private Iterator<Batch> gather(int[] order) {
     int[] chunkOfRow = new int[rows];
     int[] starts = new int[chunks.size() + 1];

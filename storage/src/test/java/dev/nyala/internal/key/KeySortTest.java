@@ -3,7 +3,6 @@ package dev.nyala.internal.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nyala.internal.vector.BytesVector;
-import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,10 +33,23 @@ class KeySortTest {
               .mapToInt(row -> row)
               .toArray();
 
-      assertThat(
-              Objects.requireNonNullElse(
-                  KeySort.order(keys), IntStream.range(0, keys.size()).toArray()))
-          .isEqualTo(expected);
+      KeySort.Order order = KeySort.order(keys);
+      assertThat(IntStream.range(0, keys.size()).map(order::row).toArray()).isEqualTo(expected);
+      assertThat(order.distinct())
+          .isEqualTo(
+              IntStream.range(0, keys.size()).mapToObj(keys::get).distinct().count()
+                  == keys.size());
+
+      BytesVector unique = new BytesVector(0);
+      IntStream.range(0, keys.size())
+          .mapToObj(keys::get)
+          .distinct()
+          .forEach(key -> unique.add(key.toArray()));
+      assertThat(KeySort.order(unique).distinct()).isTrue();
+      if (unique.size() > 0) {
+        unique.add(unique.get(random.nextInt(unique.size())).toArray());
+        assertThat(KeySort.order(unique).distinct()).isFalse();
+      }
     }
   }
 }
