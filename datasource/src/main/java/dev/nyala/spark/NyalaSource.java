@@ -1,5 +1,6 @@
 package dev.nyala.spark;
 
+import dev.nyala.error.InvalidInputException;
 import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.TableName;
@@ -22,6 +23,7 @@ import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
 import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableProvider;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.sources.BaseRelation;
@@ -52,7 +54,7 @@ public final class NyalaSource
   @Override
   @SuppressWarnings("deprecation") // Spark 4.0 has no public way from columns to a schema.
   public StructType inferSchema(CaseInsensitiveStringMap given) {
-    Sessions.checkVersion();
+    checkCaller(given);
     Options options = ReadOptions.checked(given);
     Warehouse warehouse = Stores.open(SparkSession.active(), options);
     read = view(new LoadedTable(warehouse, warehouse.table(options.tableName())), options);
@@ -66,7 +68,7 @@ public final class NyalaSource
     if (inferred != null) {
       return inferred;
     }
-    Sessions.checkVersion();
+    checkCaller(given);
     Options options =
         new Options(given)
             .allowing(
@@ -77,6 +79,16 @@ public final class NyalaSource
         .find(name)
         .map(stored -> view(NyalaTable.of(warehouse, stored), options))
         .orElseGet(() -> new AbsentTable(warehouse, name, schema, partitioning));
+  }
+
+  /** Only Spark's own catalog passes a provider among the options. */
+  private static void checkCaller(Map<String, String> options) {
+    Sessions.checkVersion();
+    if (options.containsKey(TableCatalog.PROP_PROVIDER)) {
+      throw new InvalidInputException(
+          "Spark's own catalog cannot hold Nyala tables. Set spark.sql.catalog.nyala to dev.nyala.spark.NyalaCatalog"
+              + " and name the table nyala.db.t, or use format(\"nyala\") with the options store and table, and save().");
+    }
   }
 
   private static Table view(NyalaTable table, Options options) {

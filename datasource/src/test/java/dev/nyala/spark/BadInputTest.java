@@ -151,4 +151,16 @@ class BadInputTest extends ConnectorTest {
         .hasMessageContaining("holds credentials")
         .hasMessageNotContaining("hush");
   }
+
+  @Test
+  void sparksOwnCatalogPointsToOurs() {
+    assertRefused(
+        "CREATE TABLE spark_catalog.default.u (k INT) USING nyala", "spark.sql.catalog.nyala");
+    assertRefused(
+        "CREATE TABLE spark_catalog.default.u USING nyala OPTIONS (table 't')",
+        "spark.sql.catalog.nyala");
+    assertThatThrownBy(
+            () -> spark.range(1).write().format("nyala").saveAsTable("spark_catalog.default.u"))
+        .hasMessageContaining("spark.sql.catalog.nyala");
+  }
 }
