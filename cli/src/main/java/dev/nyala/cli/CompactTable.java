@@ -1,9 +1,7 @@
 package dev.nyala.cli;
 
 import dev.nyala.backup.run.Text;
-import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
-import dev.nyala.internal.table.Tablet;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.internal.upkeep.Compaction;
 import picocli.CommandLine.Command;
@@ -13,12 +11,6 @@ import picocli.CommandLine.Command;
     description = "Rewrites each tablet into as few files as it needs, without dead rows.")
 final class CompactTable extends TableAction {
   record Size(long files, long bytes) {
-    static Size of(Snapshot snapshot) {
-      return new Size(
-          snapshot.tablets().stream().mapToLong(tablet -> tablet.rowSets().size()).sum(),
-          snapshot.tablets().stream().mapToLong(Tablet::bytes).sum());
-    }
-
     @Override
     public String toString() {
       return "%s (%s)".formatted(Text.count(files, "file"), Text.bytes(bytes));
@@ -29,9 +21,9 @@ final class CompactTable extends TableAction {
 
   @Override
   boolean run(StoredTable table) {
-    Size before = Size.of(table.latest());
-    Compaction.full(table, withProgress(TaskRunner.LOCAL));
-    Size after = Size.of(table.latest());
+    Compaction.Result done = Compaction.full(table, withProgress(TaskRunner.LOCAL));
+    Size before = new Size(done.filesBefore(), done.bytesBefore());
+    Size after = new Size(done.filesAfter(), done.bytesAfter());
     say("%s: compacted from %s to %s".formatted(table.name(), before, after));
     result(new Compacted(before, after));
     return true;

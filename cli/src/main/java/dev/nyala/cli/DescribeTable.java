@@ -113,7 +113,7 @@ final class DescribeTable extends TableAction {
         .formatted(
             names(level.columns(schema)),
             level.buckets(),
-            level.seed() == 0 ? "" : " SEED " + level.seed());
+            level.seed() == 0 ? "" : " SEED " + Integer.toUnsignedString(level.seed()));
   }
 
   private static String names(List<Column> columns) {

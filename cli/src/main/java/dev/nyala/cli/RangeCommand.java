@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.nyala.backup.run.Text;
 import dev.nyala.error.InvalidInputException;
+import dev.nyala.internal.definition.RangeJson;
 import dev.nyala.internal.definition.RangeText;
 import dev.nyala.internal.definition.TableDefinition;
 import dev.nyala.internal.table.Snapshot;
@@ -63,7 +64,7 @@ abstract class RangeCommand extends TableAction {
     List<RangeSpec> ranges =
         table.explained(
             () ->
-                RangeText.parseJson(rangeJson(), definition.rangeColumns(), definition.timeZone()));
+                RangeJson.parseJson(rangeJson(), definition.rangeColumns(), definition.timeZone()));
     Snapshot after =
         table.alter(ranges.stream().map(this::withBoundTypes).map(this::alteration).toList());
     Map<String, List<Changed>> changes =
@@ -118,8 +119,7 @@ abstract class RangeCommand extends TableAction {
   }
 
   private static List<Changed> onlyIn(Snapshot with, Snapshot without) {
-    return with.layout().entries().stream()
-        .filter(entry -> without.layout().find(entry.id()).isEmpty())
+    return with.layout().notIn(without.layout()).stream()
         .map(
             entry ->
                 new Changed(

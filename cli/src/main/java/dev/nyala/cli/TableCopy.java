@@ -99,8 +99,7 @@ record TableCopy(
       return List.of();
     }
     Partitioning partitioning = new Partitioning(snapshot.definition());
-    return snapshot.layout().entries().stream()
-        .filter(entry -> copied.layout().find(entry.id()).isEmpty())
+    return snapshot.layout().notIn(copied.layout()).stream()
         .map(Layout.Entry::range)
         .filter(range -> destination.layout().overlapping(range.lower(), range.upper()).isEmpty())
         .<Alteration>map(range -> new Alteration.AddRange(partitioning.toSpec(range), true))
@@ -213,7 +212,7 @@ record TableCopy(
     boolean rolledBack =
         history.stream()
             .filter(commit -> commit.version() > copiedIn)
-            .map(commit -> commit.summary().get("to_version"))
+            .map(commit -> commit.summary().get(StoredTable.ROLLED_BACK_TO))
             .anyMatch(target -> target != null && Long.parseLong(target) < copiedIn);
     if (rolledBack || destination.latest().generation() > copiedIn) {
       throw untraceable(

@@ -13,7 +13,6 @@ import dev.nyala.spark.session.Options;
 import dev.nyala.spark.table.CatalogTable;
 import dev.nyala.spark.table.PendingTable;
 import dev.nyala.spark.table.TableChanges;
-import dev.nyala.spark.table.TableSpecs;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -182,7 +181,7 @@ public final class NyalaCatalog extends NamespaceCatalog
     return new PendingTable(
         warehouse(),
         name,
-        TableSpecs.explained(
+        StoredTable.explained(
             name, () -> Arrays.stream(columns).map(SparkColumns::fromSpark).toList()),
         partitions,
         properties,

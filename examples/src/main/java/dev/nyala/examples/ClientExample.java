@@ -36,8 +36,7 @@ public final class ClientExample {
         Mutation.upsert(Map.of("id", 2, "owner", "south", "balance", 50)));
     System.out.println("Account 1 is " + accounts.get(1).orElseThrow());
 
-    // One write is one commit: readers see both updates or neither. Other columns keep their
-    // values.
+    // One write is one commit: readers see both updates or neither. Other columns stay.
     accounts.write(
         Mutation.update(Map.of("id", 1, "balance", 70)),
         Mutation.update(Map.of("id", 2, "balance", 80)));

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * default in a new one; a null is stored as null.
  *
  * @param values by column name: in the forms that {@link ColumnType} lists, in any Java type that
- *     holds the value exactly, or as text. A timestamp without an offset is in UTC.
+ *     holds the value, or as text. A FLOAT is rounded, and a time is cut to microseconds. A
+ *     timestamp without an offset is in UTC.
  */
 public record Mutation(Operation operation, Map<String, ? extends @Nullable Object> values) {
   public static Mutation insert(Map<String, ? extends @Nullable Object> values) {

@@ -7,7 +7,8 @@ import java.util.List;
 /**
  * A condition on rows, with SQL's three-valued logic: a row passes only if it is true. Values
  * compare as in Spark: text by UTF-8 bytes, -0.0 equal to 0.0, and NaN equal to itself and above
- * every other number.
+ * every other number. A value first takes its column's type, as in a write, so 0.1 equals a FLOAT's
+ * 0.1.
  */
 public sealed interface Filter extends Serializable {
   Filter ALL = new And(List.of());

@@ -27,6 +27,11 @@ public record Schema(List<Column> columns, List<Integer> keyIds, boolean autoInc
     return keyIds.stream().map(id -> find(id).orElseThrow()).toList();
   }
 
+  /** The key as it was declared, without a generated id. */
+  public List<Column> declaredKeyColumns() {
+    return keyColumns().subList(0, keyIds.size() - (autoIncrementing ? 1 : 0));
+  }
+
   public boolean isKey(Column column) {
     return keyIds.contains(column.id());
   }

@@ -160,9 +160,8 @@ public final class Point {
   }
 
   /**
-   * Deletes the backup's own files, and then its directories if they hold nothing else. The
-   * metadata goes first, so that an interrupted removal leaves an unfinished backup, not a damaged
-   * one.
+   * Deletes the backup's own files, and then its directory if that holds nothing else. The metadata
+   * goes first, so that an interrupted removal leaves an unfinished backup, not a damaged one.
    */
   public void remove() {
     FileStore directory = directory();

@@ -41,8 +41,7 @@ final class SparkCalendar {
         legacy.get(Calendar.ERA) == GregorianCalendar.BC
             ? 1 - legacy.get(Calendar.YEAR)
             : legacy.get(Calendar.YEAR);
-    // Counting from the first of the month gets past a 29 February that only the Julian calendar
-    // has.
+    // Counting from the month's start gets past a 29 February that is only Julian.
     return LocalDate.of(year, legacy.get(Calendar.MONTH) + 1, 1).toEpochDay()
         + legacy.get(Calendar.DAY_OF_MONTH)
         - 1;

@@ -27,7 +27,7 @@ import org.roaringbitmap.RoaringBitmap;
  * Brings one tablet to the end of a chain: adopts the files that hold it in full as row sets, marks
  * the rows dead that later backups changed, and writes their new values as new row sets.
  *
- * @param start what the tablet holds before, under its id in the restored table
+ * @param start what the tablet holds before
  */
 record RebuildTask(
     TabletWriter.Destination destination,

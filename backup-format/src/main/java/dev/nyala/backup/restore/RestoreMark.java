@@ -9,7 +9,6 @@ import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.task.Task;
 import dev.nyala.internal.task.TaskRunner;
-import dev.nyala.internal.vector.BatchReader;
 import java.util.List;
 import java.util.Optional;
 
@@ -62,9 +61,7 @@ record RestoreMark(String tableId, long toMs, long version) {
   private record AnyChange(ChangeScan scan) implements Task<Boolean> {
     @Override
     public Boolean call() {
-      try (BatchReader changes = scan.open()) {
-        return changes.next() != null;
-      }
+      return scan.hasRows();
     }
   }
 

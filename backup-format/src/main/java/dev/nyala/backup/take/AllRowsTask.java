@@ -23,15 +23,7 @@ record AllRowsTask(PartWriter.Target target, TabletScan scan) implements Task<Pa
   }
 
   private void rewrite(TabletScan.Piece piece, PartWriter writer) {
-    TabletScan one =
-        new TabletScan(
-            scan.files(),
-            scan.tablet(),
-            List.of(piece),
-            scan.columns(),
-            scan.keyColumns(),
-            scan.condition());
-    try (BatchReader rows = one.open()) {
+    try (BatchReader rows = scan.withPieces(List.of(piece)).open()) {
       writer.write(rows::next);
     }
   }

@@ -2,6 +2,7 @@ package dev.nyala.spark.procedure;
 
 import dev.nyala.error.InvalidInputException;
 import dev.nyala.internal.log.CommitInfo;
+import dev.nyala.internal.table.Pin;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.upkeep.Cleanup;
 import dev.nyala.internal.upkeep.Compaction;
@@ -117,7 +118,12 @@ final class HistoryProcedures {
         .pins()
         .forEach(
             pin ->
-                result.row(pin.name(), pin.version(), Instant.ofEpochMilli(pin.expiresMillis())));
+                result.row(
+                    pin.name(),
+                    pin.version(),
+                    pin.expiresMillis() == Pin.UNTIL_FINISHED
+                        ? null
+                        : Instant.ofEpochMilli(pin.expiresMillis())));
     return result;
   }
 

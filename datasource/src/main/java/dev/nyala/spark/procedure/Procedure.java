@@ -34,15 +34,11 @@ record Procedure(
   }
 
   UnboundProcedure in(NyalaCatalog catalog) {
-    return new InCatalog(name, description, this, catalog, List.of());
+    return new InCatalog(name, description, this, catalog);
   }
 
   private record InCatalog(
-      String name,
-      String description,
-      Procedure procedure,
-      NyalaCatalog catalog,
-      List<Parameter> signature)
+      String name, String description, Procedure procedure, NyalaCatalog catalog)
       implements UnboundProcedure {
     @Override
     public BoundProcedure bind(StructType arguments) {

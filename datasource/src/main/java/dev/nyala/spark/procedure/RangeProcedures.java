@@ -1,7 +1,7 @@
 package dev.nyala.spark.procedure;
 
 import dev.nyala.error.InvalidInputException;
-import dev.nyala.internal.definition.RangeText;
+import dev.nyala.internal.definition.RangeJson;
 import dev.nyala.internal.definition.Setting;
 import dev.nyala.internal.definition.TableDefinition;
 import dev.nyala.internal.repartition.Repartition;
@@ -77,7 +77,7 @@ final class RangeProcedures {
     String json = call.required(RANGE.name(), String.class);
     List<RangeSpec> ranges =
         table.explained(
-            () -> RangeText.parseJson(json, definition.rangeColumns(), definition.timeZone()));
+            () -> RangeJson.parseJson(json, definition.rangeColumns(), definition.timeZone()));
     if (ranges.isEmpty()) {
       throw new InvalidInputException(
           "'%s' names no range. Write one as {\"lower\": 0, \"upper\": 100}.".formatted(json));

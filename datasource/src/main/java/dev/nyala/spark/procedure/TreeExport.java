@@ -7,6 +7,7 @@ import dev.nyala.internal.definition.RangeKeys;
 import dev.nyala.internal.definition.TableDefinition;
 import dev.nyala.internal.io.FileStores;
 import dev.nyala.internal.table.Snapshot;
+import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.vector.Values;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.ColumnType;
@@ -17,9 +18,10 @@ import dev.nyala.spark.session.Stores;
 import dev.nyala.spark.sql.Target;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -28,10 +30,11 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.util.functional.RemoteIterators;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.functions;
 
 /**
@@ -47,6 +50,7 @@ final class TreeExport {
   private final FileSystem files;
   private final Path root;
   private final String prefix;
+  private final LiveExports live;
 
   TreeExport(SparkSession spark, Target target, RangeWindow window, String uri) throws IOException {
     if (uri.isBlank()) {
@@ -59,35 +63,54 @@ final class TreeExport {
     this.files = path.getFileSystem(Stores.hadoopConf(spark));
     this.root = files.makeQualified(path);
     this.prefix = "nyala-" + target.open().id() + "-";
+    this.live = new LiveExports(files, root, prefix);
   }
 
   /**
-   * Exports the ranges, then runs the last step. If that meets a conflict, the export is undone.
+   * Exports the ranges.
    *
    * @param levels the columns that name directories, if the caller chose them
    */
-  void run(Optional<List<String>> levels, Runnable lastStep) throws IOException {
-    LiveExports live = new LiveExports(files, root, prefix);
-    Path staging = new Path(root, "_export-" + UUID.randomUUID());
-    List<Path> published = new ArrayList<>();
+  void copy(Optional<List<String>> levels) throws IOException {
+    export(levels, () -> {});
+  }
+
+  /** Exports the ranges, and drops them if they are as they were. If not, the export is undone. */
+  void move(Optional<List<String>> levels) throws IOException {
+    StoredTable table = target.open();
+    Map<Path, Long> published = export(levels, () -> window.checkUnchanged(table, table.latest()));
     try {
-      if (!window.ranges().isEmpty()) {
-        live.checkNoneOverlaps(window.ranges());
-        write(staging, levels.orElseGet(this::defaultLevels));
-        live.add(window.ranges());
-        removeEarlierExports();
-        publish(staging, published);
-      }
-      lastStep.run();
-      Layout now = target.open().latest().layout();
-      live.remove(
-          window.ranges().stream().filter(entry -> now.find(entry.id()).isEmpty()).toList());
+      window.dropUnchanged(table);
     } catch (WriteConflictException e) {
-      for (Path file : published) {
-        files.delete(file, false);
+      // Of a range that another call has dropped meanwhile, these files may be the only copy.
+      Layout now = table.latest().layout();
+      for (Map.Entry<Path, Long> file : published.entrySet()) {
+        if (now.find(file.getValue()).isPresent()) {
+          files.delete(file.getKey(), false);
+        }
       }
-      live.remove(window.ranges());
+      live.remove(
+          window.ranges().stream().filter(entry -> now.find(entry.id()).isPresent()).toList());
       throw e;
+    }
+    live.remove(window.ranges());
+  }
+
+  /**
+   * Returns the new files, each with its range. The check runs before any earlier file is touched.
+   */
+  private Map<Path, Long> export(Optional<List<String>> levels, Runnable check) throws IOException {
+    if (window.ranges().isEmpty()) {
+      return Map.of();
+    }
+    live.checkNoneOverlaps(window.ranges());
+    Path staging = new Path(root, "_export-" + UUID.randomUUID());
+    try {
+      write(staging, levels.orElseGet(this::defaultLevels));
+      check.run();
+      live.add(window.ranges());
+      removeEarlierExports();
+      return publish(staging);
     } finally {
       files.delete(staging, true);
     }
@@ -109,9 +132,7 @@ final class TreeExport {
     boolean byValue =
         window.snapshot().layout().entries().stream()
             .map(Layout.Entry::range)
-            .allMatch(
-                range ->
-                    !range.lower().isEmpty() && keys.next(range.lower()).equals(range.upper()));
+            .allMatch(range -> !columns.isEmpty() && keys.isOneValue(range));
     return spellable && byValue && columns.size() < table.schema().columns().size()
         ? columns.stream().map(Column::name).toList()
         : List.of();
@@ -154,7 +175,7 @@ final class TreeExport {
     Column first = window.snapshot().definition().rangeColumns().get(0);
     return "%s %s %s"
         .formatted(
-            Target.quote(first.name()),
+            QuotingUtils.quoteIdentifier(first.name()),
             operator,
             Values.literal(first.type(), bound.values().get(0)));
   }
@@ -174,7 +195,8 @@ final class TreeExport {
   }
 
   /** Moves {@code _nyala_range=5/day=1/part-0} to {@code day=1/nyala-<table>-5-part-0}. */
-  private void publish(Path staging, List<Path> published) throws IOException {
+  private Map<Path, Long> publish(Path staging) throws IOException {
+    Map<Path, Long> published = new HashMap<>();
     for (Path file : filesUnder(staging)) {
       if (file.getName().endsWith(".parquet")) {
         Deque<String> levels = new ArrayDeque<>();
@@ -189,17 +211,15 @@ final class TreeExport {
         if (!files.mkdirs(destination.getParent()) || !files.rename(file, destination)) {
           throw new IOException("Cannot move " + file + " to " + destination);
         }
-        published.add(destination);
+        published.put(destination, Long.valueOf(rangeId));
       }
     }
+    return published;
   }
 
   private List<Path> filesUnder(Path directory) throws IOException {
-    List<Path> found = new ArrayList<>();
-    for (RemoteIterator<LocatedFileStatus> listing = files.listFiles(directory, true);
-        listing.hasNext(); ) {
-      found.add(listing.next().getPath());
-    }
-    return found;
+    return RemoteIterators.toList(files.listFiles(directory, true)).stream()
+        .map(LocatedFileStatus::getPath)
+        .toList();
   }
 }

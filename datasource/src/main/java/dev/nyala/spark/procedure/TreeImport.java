@@ -4,7 +4,6 @@ import dev.nyala.internal.definition.TableDefinition;
 import dev.nyala.internal.io.FileStores;
 import dev.nyala.schema.Column;
 import dev.nyala.spark.convert.SparkTypes;
-import dev.nyala.spark.sql.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -12,6 +11,7 @@ import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.types.DataTypes;
@@ -40,7 +40,7 @@ record TreeImport(SparkSession spark, TableDefinition table, String uri, String 
     String[] keyLevels =
         levels.stream()
             .filter(name -> table.schema().isKey(table.schema().column(name)))
-            .map(Target::quote)
+            .map(QuotingUtils::quoteIdentifier)
             .toArray(String[]::new);
     return load(reader().schema(DataTypes.createStructType(fields))).na().fill("", keyLevels);
   }

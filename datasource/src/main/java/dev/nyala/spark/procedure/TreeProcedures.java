@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
@@ -73,7 +74,7 @@ final class TreeProcedures {
 
   private static Result exportRanges(Call call) {
     RangeWindow window = window(call);
-    export(call, window, call.required("path", String.class), () -> {});
+    export(call, window, call.required("path", String.class), false);
     return window.report();
   }
 
@@ -83,9 +84,7 @@ final class TreeProcedures {
     Target target = call.target();
     StoredTable table = target.open();
     call.optional("export_to", String.class)
-        .ifPresentOrElse(
-            uri -> export(call, window, uri, () -> window.dropUnchanged(table)),
-            () -> table.alter(window.drops()));
+        .ifPresentOrElse(uri -> export(call, window, uri, true), () -> table.alter(window.drops()));
     target.refreshCaches();
     return window.report();
   }
@@ -107,12 +106,16 @@ final class TreeProcedures {
     return List.copyOf(values);
   }
 
-  private static void export(Call call, RangeWindow window, String uri, Runnable lastStep) {
+  private static void export(Call call, RangeWindow window, String uri, boolean drop) {
     try {
-      new TreeExport(call.spark(), call.target(), window, uri)
-          .run(
-              call.optional(PARTITION_BY.name(), String.class).map(TableProperties::names),
-              lastStep);
+      TreeExport export = new TreeExport(call.spark(), call.target(), window, uri);
+      Optional<List<String>> levels =
+          call.optional(PARTITION_BY.name(), String.class).map(TableProperties::names);
+      if (drop) {
+        export.move(levels);
+      } else {
+        export.copy(levels);
+      }
     } catch (IOException e) {
       throw new NyalaException(
           "The export to %s failed: %s. Check the path and its permissions, then call %s again."

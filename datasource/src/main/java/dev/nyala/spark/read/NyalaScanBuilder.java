@@ -57,7 +57,6 @@ public final class NyalaScanBuilder
   private boolean averagesSplitSafely = true;
   private long limit = ScanRequest.NO_LIMIT;
   private boolean inKeyOrder;
-  private boolean distributed;
 
   public NyalaScanBuilder(ScanSource source, Options options) {
     this.source = source;
@@ -68,12 +67,6 @@ public final class NyalaScanBuilder
   /** The version that the scan reads. */
   public Snapshot snapshot() {
     return source.snapshot();
-  }
-
-  /** Has even a lookup by key run in tasks. */
-  public NyalaScanBuilder distributed() {
-    distributed = true;
-    return this;
   }
 
   @Override
@@ -198,8 +191,7 @@ public final class NyalaScanBuilder
   }
 
   private boolean isLookup(ScanPlan plan) {
-    return !distributed
-        && plan.isKeyLookup()
+    return plan.isKeyLookup()
         && plan.scans().stream().mapToInt(scan -> scan.pieces().size()).sum() <= MAX_LOOKUP_FILES;
   }
 }

@@ -2,14 +2,11 @@ package dev.nyala.spark.session;
 
 import dev.nyala.error.NyalaException;
 import java.io.Serializable;
-import java.util.Objects;
 import java.util.function.BiConsumer;
-import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.util.Utils;
 import scala.reflect.ClassTag;
 import scala.runtime.AbstractFunction2;
 import scala.runtime.BoxedUnit;
@@ -77,37 +74,6 @@ public final class Jobs {
     @Override
     public R apply(TaskContext task, scala.collection.Iterator<T> items) {
       return work.run(task.partitionId(), items);
-    }
-  }
-
-  /**
-   * Carries a value in Java's serialised form, whichever serialiser the job has: Kryo does not
-   * honour the way in which storage's tasks and results write themselves.
-   */
-  public static final class Packed<T extends Serializable> implements Serializable {
-    private static final long serialVersionUID = 1L;
-
-    private final byte[] bytes;
-
-    public Packed(T value) {
-      this.bytes = SerializationUtils.serialize(value);
-    }
-
-    public T value() {
-      return Utils.deserialize(bytes, widestLoader());
-    }
-
-    /** Where the connector is installed with Spark, only the job's loader has the job's tasks. */
-    private static ClassLoader widestLoader() {
-      ClassLoader own = Objects.requireNonNull(Packed.class.getClassLoader());
-      ClassLoader job = Thread.currentThread().getContextClassLoader();
-      try {
-        return job != null && Class.forName(Packed.class.getName(), false, job) == Packed.class
-            ? job
-            : own;
-      } catch (ClassNotFoundException e) {
-        return own;
-      }
     }
   }
 }

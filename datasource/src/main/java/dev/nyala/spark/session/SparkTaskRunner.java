@@ -20,22 +20,21 @@ public record SparkTaskRunner(SparkSession spark) implements TaskRunner {
     if (tasks.isEmpty()) {
       return List.of();
     }
-    List<Tuple2<Jobs.Packed<Task<R>>, Seq<String>>> placed = new ArrayList<>();
+    List<Tuple2<Packed<Task<R>>, Seq<String>>> placed = new ArrayList<>();
     for (Task<R> task : tasks) {
       placed.add(
           new Tuple2<>(
-              new Jobs.Packed<>(task),
-              CollectionConverters.asScala(task.preferredHosts()).toSeq()));
+              new Packed<>(task), CollectionConverters.asScala(task.preferredHosts()).toSeq()));
     }
-    RDD<Jobs.Packed<Task<R>>> input =
+    RDD<Packed<Task<R>>> input =
         spark.sparkContext().makeRDD(CollectionConverters.asScala(placed).toSeq(), Jobs.anyClass());
-    Map<Integer, Jobs.Packed<R>> results = new ConcurrentSkipListMap<>();
+    Map<Integer, Packed<R>> results = new ConcurrentSkipListMap<>();
     Jobs.run(
         spark,
         description,
         input,
-        (partition, one) -> new Jobs.Packed<>(one.next().value().call()),
+        (partition, one) -> new Packed<>(one.next().value().call()),
         results::put);
-    return results.values().stream().map(Jobs.Packed::value).toList();
+    return results.values().stream().map(Packed::value).toList();
   }
 }

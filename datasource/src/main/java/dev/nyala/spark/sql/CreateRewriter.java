@@ -16,6 +16,7 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 
 /**
  * Restates Impala's CREATE TABLE in Spark's grammar, so that Spark runs it like any other: with IF
@@ -106,7 +107,7 @@ record CreateRewriter(TableResolver tables) {
           columns.stream()
               .map(
                   column ->
-                      Target.quote(SqlText.name(column.name))
+                      QuotingUtils.quoteIdentifier(SqlText.name(column.name))
                           + " "
                           + SqlText.source(column.dataType()))
               .collect(Collectors.joining(", ", "(", ")")));

@@ -22,6 +22,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 
 /** Writes the CREATE TABLE statement that makes a table's twin, in any session time zone. */
 final class CreateTableText {
@@ -77,7 +78,8 @@ final class CreateTableText {
 
   private static String column(Column column) {
     StringJoiner sql = new StringJoiner(" ");
-    sql.add(Target.quote(column.name())).add(SparkTypes.toSpark(column.type()).sql());
+    sql.add(QuotingUtils.quoteIdentifier(column.name()))
+        .add(SparkTypes.toSpark(column.type()).sql());
     if (!column.nullable()) {
       sql.add("NOT NULL");
     }
@@ -149,7 +151,9 @@ final class CreateTableText {
   }
 
   private static String names(List<String> names) {
-    return names.stream().map(Target::quote).collect(Collectors.joining(", ", "(", ")"));
+    return names.stream()
+        .map(QuotingUtils::quoteIdentifier)
+        .collect(Collectors.joining(", ", "(", ")"));
   }
 
   private static String text(String text) {

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The answers to the SHOW statements about ranges and tablets. None reads a data file. */
@@ -86,17 +87,17 @@ record PartitionReports(Snapshot table) {
   private Optional<String> hiveName(Range range) {
     List<Column> columns = table.definition().rangeColumns();
     RangeKeys keys = new RangeKeys(columns);
-    if (range.lower().isEmpty() || !keys.next(range.lower()).equals(range.upper())) {
+    if (columns.isEmpty() || !keys.isOneValue(range)) {
       return Optional.empty();
     }
-    List<Object> values = keys.values(range.lower());
+    List<Object> values =
+        keys.values(range.lower().isEmpty() ? keys.first(List.of()) : range.lower());
     return Optional.of(
         IntStream.range(0, columns.size())
             .mapToObj(
                 i ->
-                    org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils
-                        .getPartitionPathString(
-                            columns.get(i).name(), ValueJson.write(values.get(i)).asText()))
+                    ExternalCatalogUtils.getPartitionPathString(
+                        columns.get(i).name(), ValueJson.write(values.get(i)).asText()))
             .collect(Collectors.joining("/")));
   }
 

@@ -27,6 +27,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 
 /** Runs the statements that Spark has no form for. They reach it as a call of one procedure. */
 public final class Statements {
@@ -37,7 +38,7 @@ public final class Statements {
 
   static String call(Target target, SqlText text) {
     return "CALL %s.system.%s('%s')"
-        .formatted(Target.quote(target.catalog().name()), PROCEDURE, encode(text));
+        .formatted(QuotingUtils.quoteIdentifier(target.catalog().name()), PROCEDURE, encode(text));
   }
 
   static String encode(SqlText text) {

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.catalog.Identifier;
 
 /** The table that a statement or procedure is about. */
@@ -40,15 +41,11 @@ public record Target(NyalaCatalog catalog, TableName name) {
     return sql(NyalaCatalog.withColumns(identifier(), columns));
   }
 
-  public static String quote(String name) {
-    return "`" + name.replace("`", "``") + "`";
-  }
-
   private String sql(Identifier identifier) {
     return Stream.of(
             List.of(catalog.name()), List.of(identifier.namespace()), List.of(identifier.name()))
         .flatMap(List::stream)
-        .map(Target::quote)
+        .map(QuotingUtils::quoteIdentifier)
         .collect(Collectors.joining("."));
   }
 }

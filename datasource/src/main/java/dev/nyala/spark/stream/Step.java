@@ -101,15 +101,7 @@ record Step(List<Part> parts) {
   }
 
   private static InputPartition piece(FileRows file, int from, int to) {
-    TabletScan tablet = file.tablet();
-    List<TabletScan.Piece> pieces = List.of(new TabletScan.Piece(file.rowSet(), from, to));
     return new TabletPartition(
-        new TabletScan(
-            tablet.files(),
-            tablet.tablet(),
-            pieces,
-            tablet.columns(),
-            tablet.keyColumns(),
-            tablet.condition()));
+        file.tablet().withPieces(List.of(new TabletScan.Piece(file.rowSet(), from, to))));
   }
 }

@@ -15,7 +15,7 @@ final class StreamPins {
 
   private final StoredTable table;
   private final String name;
-  private boolean writable = true;
+  private boolean failing;
 
   StreamPins(StoredTable table, String checkpoint) {
     this.table = table;
@@ -33,13 +33,16 @@ final class StreamPins {
   }
 
   private void commit(Predicate<Edit> change) {
-    if (!writable) {
-      return;
-    }
+
     try {
       table.commit("pin", change);
+      failing = false;
     } catch (UncheckedIOException | NyalaException e) {
-      writable = false;
+      // The next batch tries again, as the fault may pass.
+      if (failing) {
+        return;
+      }
+      failing = true;
       LOG.warn(
           "The stream cannot pin versions of table '{}', so it must not fall further behind than the table's"
               + " history_retention: {}",

@@ -8,7 +8,6 @@ import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.write.Write;
 import dev.nyala.schema.Column;
-import dev.nyala.schema.Schema;
 import dev.nyala.schema.TableName;
 import dev.nyala.spark.session.Options;
 import dev.nyala.spark.session.Stores;
@@ -87,10 +86,7 @@ public final class Save {
       return;
     }
     List<String> key =
-        table.latest().schema().keyColumns().stream()
-            .map(Column::name)
-            .filter(column -> !column.equals(Schema.AUTO_INCREMENTING_ID))
-            .toList();
+        table.latest().schema().declaredKeyColumns().stream().map(Column::name).toList();
     if (!Transforms.sameNames(stated.get(), key)) {
       throw new InvalidInputException(
           "Table '%s' exists with the primary key %s, not %s. Correct the option primary_key, or write to another table."

@@ -3,6 +3,7 @@ package dev.nyala.spark.table;
 import dev.nyala.error.InvalidInputException;
 import dev.nyala.internal.definition.TableProperties;
 import dev.nyala.internal.definition.TableShape;
+import dev.nyala.internal.table.StoredTable;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.TableName;
 import dev.nyala.schema.TableSpec;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
@@ -31,7 +31,7 @@ public final class TableSpecs {
 
   public static TableSpec of(
       TableName name, List<Column> columns, Transform[] transforms, Map<String, String> given) {
-    return explained(
+    return StoredTable.explained(
         name,
         () -> {
           Map<String, String> properties = new HashMap<>();
@@ -66,7 +66,7 @@ public final class TableSpecs {
     Map<String, String> properties = new Options(options).select(WriteOptions.TABLE_PROPERTIES);
     properties.put(TableCatalog.PROP_OWNER, SparkSession.active().sparkContext().sparkUser());
     List<Column> columns =
-        explained(
+        StoredTable.explained(
             name,
             () ->
                 Arrays.stream(rows.fields())
@@ -102,14 +102,5 @@ public final class TableSpecs {
     properties.remove(TableCatalog.PROP_COMMENT, "");
     properties.remove(TableCatalog.PROP_OWNER, "");
     return properties;
-  }
-
-  /** Runs a check of the user's input, and adds the table's name to its complaint. */
-  public static <T> T explained(TableName name, Supplier<T> check) {
-    try {
-      return check.get();
-    } catch (InvalidInputException e) {
-      throw new InvalidInputException("Table '%s': %s".formatted(name, e.getMessage()), e);
-    }
   }
 }

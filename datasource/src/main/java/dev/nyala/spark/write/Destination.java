@@ -47,11 +47,7 @@ public record Destination(
   /** Commits what the write does with no rows. */
   public void commitWithoutRows(SparkSession spark) {
     Snapshot latest = table.latest();
-    List<String> key =
-        schema(latest).keyColumns().stream()
-            .map(Column::name)
-            .filter(name -> !name.equals(Schema.AUTO_INCREMENTING_ID))
-            .toList();
+    List<String> key = schema(latest).declaredKeyColumns().stream().map(Column::name).toList();
     Write write = settings.apply(builder(latest).columns(key).operation(Operation.INSERT)).begin();
     Caches.follow(spark, table.name(), () -> write.commit(List.of(), new SparkTaskRunner(spark)));
   }

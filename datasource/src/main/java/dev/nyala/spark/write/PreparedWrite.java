@@ -49,9 +49,10 @@ public final class PreparedWrite implements BatchWrite {
             .columns(match.pairs().stream().map(pair -> pair.column().name()).toList())
             .ignoreNull(options.ignoreNull())
             .alter(match.added().stream().<Alteration>map(Alteration.AddColumn::new).toList());
+    // The inserts of a change read bring their generated ids.
     builder =
         match.operationField() >= 0
-            ? builder.operationPerRow()
+            ? builder.operationPerRow().keepIds()
             : builder.operation(options.operation());
     if (options.badRowsPath().isPresent()) {
       builder =

@@ -1,7 +1,7 @@
 package dev.nyala.spark.write;
 
 import dev.nyala.internal.write.Staged;
-import dev.nyala.spark.session.Jobs;
+import dev.nyala.spark.session.Packed;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 public final class StagedRows implements WriterCommitMessage {
   private static final long serialVersionUID = 1L;
 
-  private final Jobs.Packed<Staged> staged;
+  private final Packed<Staged> staged;
 
   public StagedRows(Staged staged) {
-    this.staged = new Jobs.Packed<>(staged);
+    this.staged = new Packed<>(staged);
   }
 
   /** The tasks' files. Tasks that did not finish have no message. */

@@ -51,8 +51,6 @@ public record WriteOptions(
               TABLE_PROPERTIES.stream())
           .toList();
 
-  public static final WriteOptions DEFAULTS = parse(Map.of());
-
   /** A number that rises with each write of an application. */
   public record Epoch(String application, long number) {}
 

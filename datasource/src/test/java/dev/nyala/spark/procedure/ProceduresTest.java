@@ -3,6 +3,7 @@ package dev.nyala.spark.procedure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.nyala.internal.table.Pin;
 import dev.nyala.spark.sql.SqlTest;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -98,5 +99,27 @@ class ProceduresTest extends SqlTest {
     assertRefused("CALL system.compact('tt')", "tt");
     assertRefused("CALL system.rollback('t', 99)", "no version 99");
     assertRefused("CALL system.add_range_partition('t', '[]')", "names no range");
+  }
+
+  @Test
+  void listsAPinThatNeverLapses() {
+    stored("t")
+        .commit(
+            "pin",
+            edit -> {
+              edit.setPin(new Pin("exchange", 1, Pin.UNTIL_FINISHED));
+              return true;
+            });
+
+    assertThat(rows("CALL system.pins('t')")).containsExactly("exchange|1|null");
+  }
+
+  @Test
+  void balancingNeedsRangeColumnsBeforeAnyRowIsReplaced() {
+    assertRefused(
+        "REPLACE TABLE t TBLPROPERTIES (primary_key = 'k', range_target_rows = 5) AS SELECT 9 AS k",
+        "range_target_rows");
+
+    assertThat(rows("SELECT count(*) FROM t")).containsExactly("2");
   }
 }

@@ -94,7 +94,7 @@ class TreeProceduresTest extends SqlTest {
     TreeExport export = new TreeExport(spark, target("t"), window, tree.toString());
     run("INSERT INTO t VALUES (2)");
 
-    assertThatThrownBy(() -> export.run(Optional.empty(), () -> window.dropUnchanged(table)))
+    assertThatThrownBy(() -> export.move(Optional.empty()))
         .isInstanceOf(WriteConflictException.class);
 
     assertThat(rows("SELECT * FROM t")).containsExactlyInAnyOrder("1", "2", "11");
@@ -132,5 +132,32 @@ class TreeProceduresTest extends SqlTest {
 
     assertThat(archived("k")).containsExactlyInAnyOrder("1", "2", "11", "17");
     assertThat(rows("SELECT k FROM t")).containsExactlyInAnyOrder("11", "17");
+  }
+
+  @Test
+  void theSlowerOfTwoDropsLeavesTheOthersExport() throws IOException {
+    run(
+        "CREATE TABLE t (k INT PRIMARY KEY) PARTITION BY RANGE EVERY 10",
+        "INSERT INTO t VALUES (1), (11)");
+    RangeWindow window = RangeWindow.between(stored("t").latest(), List.of(), List.of(10));
+    TreeExport slower = new TreeExport(spark, target("t"), window, tree.toString());
+    run("CALL system.drop_ranges('t', 10, '%s')".formatted(tree));
+
+    assertThatThrownBy(() -> slower.move(Optional.empty()))
+        .isInstanceOf(WriteConflictException.class);
+
+    assertThat(archived("k")).containsExactly("1");
+  }
+
+  @Test
+  void emptyTextIsAValueLikeAnyOther() {
+    run(
+        "CREATE TABLE t (c STRING, k INT, PRIMARY KEY (c, k)) PARTITION BY RANGE (c) EVERY VALUE",
+        "INSERT INTO t VALUES ('', 1), ('a', 2)",
+        "CALL system.export_ranges('t', '%s')".formatted(tree));
+
+    assertThat(tree.resolve("c=a")).isNotEmptyDirectory();
+    assertThat(column("SHOW PARTITIONS t", "partition"))
+        .containsExactly("c=__HIVE_DEFAULT_PARTITION__", "c=a");
   }
 }

@@ -18,18 +18,11 @@ public sealed interface Condition extends Serializable {
     return new Binder(schema).bind(filter, false);
   }
 
-  /** The columns that it tests, each once. */
-  List<Column> columns();
-
   /** Keeps those of the first {@code count} ascending rows that pass, in place, and counts them. */
   int retain(Function<Column, Vector> vectors, int[] rows, int count);
 
   /** Passes rows whose value in the column is in the set. */
   record Test(Column column, ValueSet values) implements Condition {
-    @Override
-    public List<Column> columns() {
-      return List.of(column);
-    }
 
     @Override
     public int retain(Function<Column, Vector> vectors, int[] rows, int count) {
@@ -39,10 +32,6 @@ public sealed interface Condition extends Serializable {
 
   /** Passes rows that pass every part. */
   record All(List<Condition> parts) implements Condition {
-    @Override
-    public List<Column> columns() {
-      return columnsOf(parts);
-    }
 
     @Override
     public int retain(Function<Column, Vector> vectors, int[] rows, int count) {
@@ -55,10 +44,6 @@ public sealed interface Condition extends Serializable {
 
   /** Passes rows that pass some part. */
   record Any(List<Condition> parts) implements Condition {
-    @Override
-    public List<Column> columns() {
-      return columnsOf(parts);
-    }
 
     @Override
     public int retain(Function<Column, Vector> vectors, int[] rows, int count) {
@@ -77,9 +62,5 @@ public sealed interface Condition extends Serializable {
       }
       return kept;
     }
-  }
-
-  private static List<Column> columnsOf(List<Condition> parts) {
-    return parts.stream().flatMap(part -> part.columns().stream()).distinct().toList();
   }
 }

@@ -123,6 +123,11 @@ final class DefinitionRules {
             });
     Setting.ALL.forEach(setting -> setting.in(table.properties()));
     Setting.RANGE_EVERY.in(table.properties()).ifPresent(every -> AutoRanges.parse(every, table));
+    if (table.rangeColumnIds().isEmpty()
+        && table.properties().containsKey(Setting.RANGE_TARGET_ROWS.name())) {
+      throw new InvalidInputException(
+          "range_target_rows needs range columns. Name some, or remove the property.");
+    }
     boolean isByTime =
         !table.rangeColumnIds().isEmpty() && RangeKeys.isTime(table.rangeColumns().get(0).type());
     if (!isByTime && table.properties().containsKey(Setting.RANGE_RETENTION.name())) {

@@ -130,4 +130,12 @@ public final class Layout implements Serializable {
   public int hashCode() {
     return byId.hashCode();
   }
+
+  /** The ranges whose ids the other layout lacks. */
+  @SuppressWarnings("ReferenceEquality") // Most commits keep the layout, which can be large.
+  public List<Entry> notIn(Layout other) {
+    return this == other
+        ? List.of()
+        : entries().stream().filter(entry -> other.find(entry.id()).isEmpty()).toList();
+  }
 }

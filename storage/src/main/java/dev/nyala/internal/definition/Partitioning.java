@@ -83,7 +83,7 @@ public record Partitioning(TableDefinition table) {
   }
 
   private static List<Integer> userKeyIds(Schema schema) {
-    return schema.keyIds().subList(0, schema.keyIds().size() - (schema.autoIncrementing() ? 1 : 0));
+    return schema.declaredKeyColumns().stream().map(Column::id).toList();
   }
 
   /** These hash levels, or the table's if there are none. */

@@ -66,7 +66,7 @@ public final class TableProperties {
       spec.primaryKey(names(nonUnique));
     }
     LEVEL_PREFIXES.forEach(prefix -> level(properties, prefix).ifPresent(spec::hash));
-    new Setting<>(HASH_LEVELS, RangeText::parseHashJson)
+    new Setting<>(HASH_LEVELS, RangeJson::parseHashJson)
         .in(properties)
         .ifPresent(levels -> levels.forEach(spec::hash));
 
@@ -75,7 +75,7 @@ public final class TableProperties {
         rangeNames.stream().map(new Schema(columns, List.of(), false)::column).toList();
     ZoneId zone = Setting.TIME_ZONE.in(properties).orElse(ZoneOffset.UTC);
     spec.rangeColumns(rangeNames);
-    new Setting<>(RANGES, json -> RangeText.parseJson(json, rangeColumns, zone))
+    new Setting<>(RANGES, json -> RangeJson.parseJson(json, rangeColumns, zone))
         .in(properties)
         .ifPresent(spec::ranges);
     properties.keySet().removeAll(STRUCTURAL);
@@ -90,7 +90,7 @@ public final class TableProperties {
         spec.nonUniqueKey() ? NON_UNIQUE_PRIMARY_KEY : PRIMARY_KEY,
         list(spec.nonUniqueKey() ? key.subList(0, key.size() - 1) : key));
     if (spec.hash().size() > LEVEL_PREFIXES.size()) {
-      properties.put(HASH_LEVELS, RangeText.hashJson(spec.hash()).toString());
+      properties.put(HASH_LEVELS, RangeJson.hashJson(spec.hash()).toString());
     } else {
       for (int i = 0; i < spec.hash().size(); i++) {
         HashSpec level = spec.hash().get(i);
@@ -110,7 +110,7 @@ public final class TableProperties {
       properties.put(
           RANGES,
           ranges.stream()
-              .map(range -> RangeText.json(range).toString())
+              .map(range -> RangeJson.json(range).toString())
               .collect(Collectors.joining(", ", "[", "]")));
     }
     return properties;

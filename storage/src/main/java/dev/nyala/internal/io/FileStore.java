@@ -11,7 +11,7 @@ import java.util.Optional;
  */
 public interface FileStore extends Serializable {
   /** A directory entry. */
-  record Entry(String name, boolean isDirectory, long bytes, long modifiedMillis) {}
+  record Entry(String name, boolean isDirectory, long bytes) {}
 
   /** The store of a directory below this one, which need not exist. */
   FileStore child(String directory);

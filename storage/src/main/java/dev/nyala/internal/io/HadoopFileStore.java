@@ -88,13 +88,7 @@ record HadoopFileStore(URI fileSystemUri, String top, String root, HadoopSetting
   private static List<Entry> entries(FileSystem fileSystem, Path directory) throws IOException {
     try {
       return Stream.of(fileSystem.listStatus(directory))
-          .map(
-              each ->
-                  new Entry(
-                      each.getPath().getName(),
-                      each.isDirectory(),
-                      each.getLen(),
-                      each.getModificationTime()))
+          .map(each -> new Entry(each.getPath().getName(), each.isDirectory(), each.getLen()))
           .sorted(Comparator.comparing(Entry::name))
           .toList();
     } catch (FileNotFoundException e) {

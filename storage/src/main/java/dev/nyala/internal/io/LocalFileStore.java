@@ -93,8 +93,7 @@ record LocalFileStore(String root) implements FileStore {
     try {
       BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
       String name = String.valueOf(file.getFileName());
-      return Optional.of(
-          new Entry(name, found.isDirectory(), found.size(), found.lastModifiedTime().toMillis()));
+      return Optional.of(new Entry(name, found.isDirectory(), found.size()));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     }

@@ -194,7 +194,7 @@ public final class Log<S> {
   }
 
   /** Makes a version readable without the commits before it, if the log still has it. */
-  public void checkpoint(long version) {
+  private void checkpoint(long version) {
     if (version >= 0
         && !directory.store().exists(LogDirectory.path(version, LogDirectory.CHECKPOINT))) {
       headAt(version).ifPresent(this::writeCheckpoint);

@@ -71,7 +71,7 @@ public final class FileScan implements BatchReader {
   }
 
   /** The pages decoded so far, dictionaries included. */
-  public int pagesRead() {
+  int pagesRead() {
     return session.pagesRead();
   }
 

@@ -37,23 +37,8 @@ public final class RowReader {
     into.setSize(into.size() + to - from);
   }
 
-  /** Appends the rows at the positions from one up to, but not including, another. */
-  public void readRange(int from, int to, Batch into) {
-    session.expectRows(to - from);
-    Wanted wanted = (start, end) -> start < to;
-    for (int column = 0; column < cursors.length; column++) {
-      for (int next = from; next < to; ) {
-        Page page = cursors[column].page(next, wanted);
-        int end = Math.min(to, page.endRow());
-        page.appendRange(next, end, into.vector(column));
-        next = end;
-      }
-    }
-    into.setSize(into.size() + to - from);
-  }
-
   /** The pages decoded so far, dictionaries included; not those found in the cache. */
-  public int pagesRead() {
+  int pagesRead() {
     return session.pagesRead();
   }
 

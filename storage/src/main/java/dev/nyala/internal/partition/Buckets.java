@@ -15,8 +15,7 @@ public final class Buckets {
   private Buckets() {}
 
   public static int of(HashLevel level, byte[] key, int start, int length) {
-    // The seed is unsigned. Library versions of this hash take no offset, which would cost a copy
-    // per row.
+    // The seed is unsigned. Libraries' versions take no offset, and would cost a copy per row.
     long hash = Integer.toUnsignedLong(level.seed()) ^ (length * MULTIPLIER);
     int tail = length % Long.BYTES;
     int end = start + length - tail;

@@ -95,8 +95,7 @@ record Balancer(StoredTable table, Snapshot snapshot, long targetRows) {
     List<HashLevel> hash = snapshot.definition().hash();
     double rangeRows =
         (double) targetRows * new Range(Bytes.EMPTY, Bytes.EMPTY, hash).tabletCount();
-    // Each chunk is off by up to a step, at random, so the error grows with the root of their
-    // number.
+    // Chunks are off by up to a step at random, so the error grows with the root of their number.
     double chunks = snapshot.tablets().size() + (double) snapshot.liveRows() / CHUNK_ROWS;
     int step =
         (int)

@@ -192,25 +192,19 @@ public record Exchange(StoredTable table, StoredTable other, TaskRunner runner) 
   }
 
   private boolean hasChanged(Snapshot given, Snapshot later) {
-    return Changes.between(other, given, later, List.of()).stream().anyMatch(Exchange::hasRows);
+    return Changes.between(other, given, later, List.of()).stream().anyMatch(ChangeScan::hasRows);
   }
 
   private static boolean hasChanged(
       StoredTable table, Snapshot before, Snapshot after, TabletId id) {
-    return hasRows(
-        new ChangeScan(
+    return new ChangeScan(
             table.files(),
             before.schema(),
             before.tablet(id).rowSets(),
             after.schema(),
             after.tablet(id).rowSets(),
-            List.of()));
-  }
-
-  private static boolean hasRows(ChangeScan scan) {
-    try (BatchReader changes = scan.open()) {
-      return changes.next() != null;
-    }
+            List.of())
+        .hasRows();
   }
 
   private List<Staged> stage(

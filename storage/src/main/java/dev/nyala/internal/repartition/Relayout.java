@@ -107,8 +107,7 @@ final class Relayout {
     if (plan.before().isEmpty()) {
       return begin;
     }
-    // The bulk is copied first, so that the commit's attempts, which others may wait for, are
-    // short.
+    // The bulk is copied first, because others may wait for the commit's attempts.
     copy(begin, rowSetsToCopy(begin));
     return table.commitNewFiles(operation, begin.version(), created, this::swap);
   }

@@ -91,4 +91,11 @@ public record ChangeScan(
                 .isPresent();
     return fits ? column : HiddenColumns.constant(column, column.initialDefault());
   }
+
+  /** Reads as far as the first change. */
+  public boolean hasRows() {
+    try (BatchReader changes = open()) {
+      return changes.next() != null;
+    }
+  }
 }

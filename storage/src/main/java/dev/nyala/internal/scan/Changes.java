@@ -91,9 +91,7 @@ public final class Changes {
   /** The ranges of both layouts, in groups that share no key with each other. */
   private static List<List<Layout.Entry>> overlappingRanges(Layout before, Layout after) {
     List<Layout.Entry> all =
-        Stream.concat(
-                before.entries().stream(),
-                after.entries().stream().filter(entry -> before.find(entry.id()).isEmpty()))
+        Stream.concat(before.entries().stream(), after.notIn(before).stream())
             .sorted(Comparator.comparing(entry -> entry.range().lower()))
             .toList();
     List<List<Layout.Entry>> groups = new ArrayList<>();

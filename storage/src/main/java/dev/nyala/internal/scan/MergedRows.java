@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of several sources as one stream in key order. Compaction and backup write it out. */
+/** The rows of several sources as one stream in key order. */
 public final class MergedRows implements BatchReader {
   private static final int MAX_ROWS = 4096;
 

@@ -104,7 +104,7 @@ public record TabletScan(
     return splits;
   }
 
-  private TabletScan withPieces(List<Piece> some) {
+  public TabletScan withPieces(List<Piece> some) {
     return new TabletScan(files, tablet, List.copyOf(some), columns, keyColumns, condition);
   }
 

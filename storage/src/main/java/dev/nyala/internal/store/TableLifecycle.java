@@ -148,8 +148,7 @@ final class TableLifecycle {
   boolean drop(Listing listing, boolean purge) {
     String id = listing.id();
     Optional<Listing> marked = catalog.move(id, listing::equals, Stage.UNSETTLED, Long.MAX_VALUE);
-    // The commit point. It comes before the name goes, so that no write to a nameless table
-    // succeeds.
+    // The commit point. It comes before the name goes, so no write reaches a nameless table.
     if (marked.isEmpty() || !setTombstone(id, true, () -> isCurrent(marked.get()))) {
       return false;
     }

@@ -36,22 +36,15 @@ final class ActionWriter {
     return writer.actions;
   }
 
-  @SuppressWarnings("ReferenceEquality") // Most commits keep the layout, which can be large.
-  static List<Layout.Entry> rangesOnlyIn(Layout one, Layout other) {
-    return one == other
-        ? List.of()
-        : one.entries().stream().filter(entry -> other.find(entry.id()).isEmpty()).toList();
-  }
-
   private void shape(Snapshot before, Snapshot after) {
     if (before.shape == null || !before.definition().equals(after.definition())) {
       add("SetDefinition", DefinitionJson.write(after.definition()));
     }
-    for (Layout.Entry entry : rangesOnlyIn(before.layout(), after.layout())) {
+    for (Layout.Entry entry : before.layout().notIn(after.layout())) {
       add("DropRange", entry.id());
     }
     Schema levelSchema = TableModel.action("AddRange").getField("hash").schema().getElementType();
-    for (Layout.Entry entry : rangesOnlyIn(after.layout(), before.layout())) {
+    for (Layout.Entry entry : after.layout().notIn(before.layout())) {
       Range range = entry.range();
       List<GenericRecord> levels =
           range.hash().stream()

@@ -132,7 +132,7 @@ public final class Edit {
     boolean columnsChanged = replaced || !sameColumns(base.schema(), next.schema());
     long retiredAutoId = base.status.retiredAutoId();
     if (base.shape != null && base.schema().autoIncrementing()) {
-      for (Layout.Entry gone : ActionWriter.rangesOnlyIn(base.layout(), next.layout())) {
+      for (Layout.Entry gone : base.layout().notIn(next.layout())) {
         for (Tablet tablet : base.tablets(gone.id())) {
           retiredAutoId = Math.max(retiredAutoId, tablet.lastAutoId());
         }

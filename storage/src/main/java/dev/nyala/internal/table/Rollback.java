@@ -40,7 +40,7 @@ final class Rollback {
     if (target.schema().autoIncrementing()) {
       // The counters of a range that comes back are gone, so start above all that were dropped.
       long retiredAutoId = edit.status().retiredAutoId();
-      for (Layout.Entry revived : ActionWriter.rangesOnlyIn(target.layout(), latest.layout())) {
+      for (Layout.Entry revived : target.layout().notIn(latest.layout())) {
         for (int bucket = 0; bucket < revived.range().tabletCount(); bucket++) {
           edit.setTablet(
               edit.tablet(new TabletId(revived.id(), bucket)).withLastAutoId(retiredAutoId));
@@ -52,6 +52,6 @@ final class Rollback {
         edit.releasePin(pin.name());
       }
     }
-    edit.note("to_version", target.version());
+    edit.note(StoredTable.ROLLED_BACK_TO, target.version());
   }
 }

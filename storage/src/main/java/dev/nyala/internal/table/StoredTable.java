@@ -21,12 +21,15 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * An open table: its versions, and the commits that touch no rows. Thread-safe.
+ * An open table: its versions, and the way to commit to it. Thread-safe.
  *
  * @param id names its directory, and never changes
  * @param name what it was called when it was opened, for messages
  */
 public record StoredTable(String id, TableName name, TableLog log) {
+  /** In the summary of a rollback, the version that it went back to. */
+  public static final String ROLLED_BACK_TO = "to_version";
+
   /** Makes the first commit of a table whose directory is empty. */
   public void create(TableSpec spec) {
     TableShape shape = explained(() -> TableShape.create(spec, 0));
@@ -70,7 +73,7 @@ public record StoredTable(String id, TableName name, TableLog log) {
 
   /** The version that was the latest at that time. */
   public Snapshot asOf(Instant time) {
-    Optional<Long> version = log.versionAt(time.toEpochMilli());
+    Optional<Long> version = log.versionAt(time);
     if (version.isEmpty() && latest().horizon().oldestVersion() == 0) {
       throw new InvalidInputException(
           "Table '%s' did not exist at %s. Use a time from %s on."
@@ -147,20 +150,8 @@ public record StoredTable(String id, TableName name, TableLog log) {
   }
 
   /**
-   * As {@link #commit}, for a change that brings files which were named at {@code beginVersion}.
-   */
-  public Snapshot commitFiles(String operation, long beginVersion, Predicate<Edit> change) {
-    return commit(
-        operation,
-        edit -> {
-          checkAboveFloor(beginVersion, edit.base());
-          return change.test(edit);
-        });
-  }
-
-  /**
-   * As {@link #commitFiles}, and deletes those of the created files that it turns out not to use.
-   * The change may add to the set.
+   * As {@link #commit}, for a change that brings files which were named at {@code beginVersion}. It
+   * deletes those of the created files that it turns out not to use. The change may add to the set.
    */
   public Snapshot commitNewFiles(
       String operation, long beginVersion, Set<String> created, Predicate<Edit> change) {
@@ -168,10 +159,10 @@ public record StoredTable(String id, TableName name, TableLog log) {
     Snapshot committed;
     try {
       committed =
-          commitFiles(
+          commit(
               operation,
-              beginVersion,
               edit -> {
+                checkAboveFloor(beginVersion, edit.base());
                 boolean proposes = change.test(edit);
                 used.clear();
                 if (proposes) {
@@ -190,7 +181,7 @@ public record StoredTable(String id, TableName name, TableLog log) {
   }
 
   /** Refuses a write so old that clean-up may have deleted its files. */
-  public void checkAboveFloor(long beginVersion, Snapshot latest) {
+  private void checkAboveFloor(long beginVersion, Snapshot latest) {
     if (beginVersion < latest.horizon().floor()) {
       throw new WriteConflictException(
           ("A write to table '%s' began at version %d, so long ago that clean-up took it for abandoned."
@@ -201,6 +192,11 @@ public record StoredTable(String id, TableName name, TableLog log) {
 
   /** Runs a check of the user's input, and adds the table's name to its complaint. */
   public <T> T explained(Supplier<T> check) {
+    return explained(name, check);
+  }
+
+  /** The same for a table that may not exist yet. */
+  public static <T> T explained(TableName name, Supplier<T> check) {
     try {
       return check.get();
     } catch (InvalidInputException e) {

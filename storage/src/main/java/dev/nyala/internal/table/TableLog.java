@@ -5,10 +5,13 @@ import dev.nyala.internal.log.CommitInfo;
 import dev.nyala.internal.log.Log;
 import dev.nyala.internal.log.Proposal;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -40,7 +43,9 @@ public final class TableLog {
   }
 
   /** The version that was the latest at that time, if the log reaches back so far. */
-  public Optional<Long> versionAt(long millis) {
+  public Optional<Long> versionAt(Instant time) {
+    // Saturates, where Instant.toEpochMilli would overflow.
+    long millis = TimeUnit.MILLISECONDS.convert(Duration.between(Instant.EPOCH, time));
     return log.lastAtOrBefore(millis).map(CommitInfo::version);
   }
 
@@ -82,7 +87,7 @@ public final class TableLog {
     log.truncate(floor, pinned);
   }
 
-  /** Runs the upkeep, unless another thread is at it and would only do the same work. */
+  /** Runs the table's upkeep and then the store's, unless another thread is at it. */
   public void unlessBusy(Runnable upkeep) {
     if (upkeepRunning.compareAndSet(false, true)) {
       try {

@@ -34,8 +34,8 @@ public final class Cleanup {
    */
   public static Result expire(StoredTable table, Instant olderThan) {
     long now = table.clock().millis();
-    long oldest = table.log().versionAt(olderThan.toEpochMilli()).orElse(0L);
-    long abandoned = table.log().versionAt(now - WRITE_GRACE.toMillis()).orElse(0L);
+    long oldest = table.log().versionAt(olderThan).orElse(0L);
+    long abandoned = table.log().versionAt(Instant.ofEpochMilli(now).minus(WRITE_GRACE)).orElse(0L);
     // From this commit on, nothing can bring back a file that is unused now and about to go.
     Snapshot cleaned =
         table.commit(
@@ -79,8 +79,7 @@ public final class Cleanup {
       kept.get().tablets().forEach(tablet -> tablet.files().forEach(used::add));
     }
     used.addAll(table.log().filesAdded(horizon.oldestVersion(), cleaned.version()));
-    // A file that an expired commit brought is known not to belong to a write that is still
-    // running.
+    // A file that an expired commit brought cannot belong to a running write.
     Set<String> committed = table.log().filesAdded(horizon.floor(), horizon.oldestVersion());
     return table.files().list().entrySet().stream()
         .filter(

@@ -26,7 +26,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what people pass or type into a column's values. Nothing is rounded or cut. */
+/**
+ * Turns what people pass or type into a column's values. Only a FLOAT is rounded, and only
+ * nanoseconds are cut.
+ */
 final class Coercion {
   /** A year-first date, then perhaps a time and a zone. Other orders of a date are ambiguous. */
   private static final Pattern DATE_TIME =

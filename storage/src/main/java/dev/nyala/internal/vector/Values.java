@@ -31,8 +31,8 @@ public final class Values {
   }
 
   /**
-   * The type's own form of a value, which may be text or any Java type that holds it exactly. The
-   * length of text is not checked.
+   * The type's own form of a value, which may be text or any Java type that holds it, as near as a
+   * FLOAT or a microsecond comes. The length of text is not checked.
    *
    * @param zone where a timestamp without an offset lies
    */

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
 
 /** One attempt at a {@link Resolution}. It reads keys, and values only of rows that it rewrites. */
@@ -246,7 +247,7 @@ final class Resolver implements Fold.Listener, AutoCloseable {
       if (positions != null) {
         RowSet rowSet = ((Run.OwnFile) sources.get(source).run().place()).rowSet();
         positions.flip(0, rowSet.rows());
-        rowSets.add(writer.kill(rowSet, org.roaringbitmap.BitSetUtil.bitmapOf(positions)));
+        rowSets.add(writer.kill(rowSet, BitSetUtil.bitmapOf(positions)));
       }
     }
   }

@@ -21,9 +21,4 @@ public final class Staged implements Serializable {
     this.badRows = badRows;
     this.files = files;
   }
-
-  /** The rows that the task took in. */
-  public long rows() {
-    return runs.stream().mapToLong(Run::rows).sum() + tally.refused();
-  }
 }

@@ -10,6 +10,7 @@ import dev.nyala.internal.vector.Batch;
 import dev.nyala.internal.vector.Values;
 import dev.nyala.schema.Bytes;
 import dev.nyala.schema.Column;
+import dev.nyala.schema.Operation;
 import dev.nyala.schema.TableName;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -81,6 +82,12 @@ public final class Stager implements AutoCloseable {
         // Its range is about to be dropped, and would take the row along.
         slots[row] = Router.UNCOVERED;
         refuse(staged, row, Refusal.EXPIRED, "");
+      } else if (slots[row] == Router.UNCOVERED
+          && autoRanges.isPresent()
+          && !refusedInBatch.get(row)
+          && checks.operation(staged, row) == Operation.DELETE_IGNORE) {
+        // Retention has dropped the row already.
+        tally.skipped++;
       } else if (slots[row] == Router.UNCOVERED) {
         refuse(staged, row, autoRanges.isPresent() ? Refusal.EXPIRED : Refusal.UNCOVERED, "");
       }
@@ -136,7 +143,7 @@ public final class Stager implements AutoCloseable {
     }
     refusedInBatch.set(row);
     List<Column> key = plan.format.keyColumns();
-    int shown = key.size() - (plan.shape.schema().autoIncrementing() ? 1 : 0);
+    int shown = plan.shape.schema().declaredKeyColumns().size();
     tally.refuse(
         reason,
         () ->

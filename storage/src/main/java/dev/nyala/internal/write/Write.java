@@ -132,7 +132,7 @@ public final class Write {
     /** Batches have a vector of {@link Operation} ordinals after their columns. */
     public Builder operationPerRow() {
       this.operation = null;
-      return keepIds();
+      return this;
     }
 
     /**

@@ -72,11 +72,10 @@ class RoundTripTest {
         int[] positions = picks.ints(count + 1, 0, rows.size()).sorted().toArray();
         Batch actual = Batch.of(columns, 0);
         reader.readRows(positions, 1, count + 1, actual);
-        reader.readRange(4090, 4100 + count, actual);
 
         Batch expected = Batch.of(columns, 0);
         expected.appendRows(rows, positions, 1, count + 1);
-        expected.appendRange(rows, 4090, 10 + count);
+
         assertSameRows(Cells.rows(actual), Cells.rows(expected));
       }
     }

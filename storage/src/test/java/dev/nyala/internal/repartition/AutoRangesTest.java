@@ -147,6 +147,8 @@ class AutoRangesTest extends TableFixture {
         .containsExactly("VALUE = DATE '2025-12-31'", "VALUE = DATE '2026-01-02'");
     assertThatThrownBy(() -> rangesAfter("2025-12-30"))
         .hasMessageContainingAll("range_retention", "2025-12-30");
+    assertThat(table.write(new Mutation(Operation.DELETE_IGNORE, row("k", "2025-12-30"))).skipped())
+        .isOne();
 
     table.alter(new Alteration.SetProperty("range_retention_suspended", "true"));
     clock.advance(Duration.ofDays(30));

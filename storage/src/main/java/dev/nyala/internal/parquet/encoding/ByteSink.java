@@ -51,11 +51,6 @@ public final class ByteSink extends OutputStream {
     Words.putInt(data, at, value);
   }
 
-  public void writeLong(long value) {
-    int at = extend(Long.BYTES);
-    Words.putLong(data, at, value);
-  }
-
   void writeVarint(long value) {
     long rest = value;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
