@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nyala.backup.format.KuduMetadata;
 import dev.nyala.backup.format.Manifest;
+import dev.nyala.backup.kudu.KuduFile;
 import dev.nyala.backup.run.Outcome;
 import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.vector.Batch;
+import dev.nyala.internal.vector.BatchReader;
 import dev.nyala.schema.Alteration;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.ColumnType;
@@ -15,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +84,23 @@ class KuduExportTest extends SiteTest {
     for (int i = 0; i < 3; i++) {
       assertThat(site.rows("t2").get(i)).containsExactlyInAnyOrderElementsOf(site.rows("t").get(i));
     }
+  }
+
+  @Test
+  void largeCellsOfKudusFilesAreReadFewAtATime() throws IOException {
+    Site.upsert(site.create("t", 1), "x".repeat(64 << 10), IntStream.range(0, 100).toArray());
+    Outcome backup = site.backUp("t");
+    Files.delete(site.pathOf(backup).resolve(Manifest.FILE));
+    int rows = 0;
+    for (KuduFile file : KuduFile.of(site.backups("t").points().get(backup.toMs()))) {
+      try (BatchReader reader = file.open()) {
+        for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+          assertThat(batch.byteSize()).isLessThan(2 << 20);
+          rows += batch.size();
+        }
+      }
+    }
+    assertThat(rows).isEqualTo(100);
   }
 
   static Stream<Arguments> changesThatKuduGetsWrong() {

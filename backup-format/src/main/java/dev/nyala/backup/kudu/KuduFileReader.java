@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KuduFileReader implements BatchReader {
   private static final int BATCH_ROWS = 4096;
+  private static final int ROWS_PER_SIZE_CHECK = 16;
 
   private final KuduFile file;
   private final ParquetFileReader reader;
@@ -97,13 +98,15 @@ final class KuduFileReader implements BatchReader {
   }
 
   private Batch read() {
-    int count = (int) Math.min(rowsLeft, BATCH_ROWS);
-    rowsLeft -= count;
     batch.clear();
-    for (int i = 0; i < columns.size(); i++) {
-      columns.get(i).read(count, batch.vector(i));
+    while (rowsLeft > 0 && batch.size() < BATCH_ROWS && batch.byteSize() < ENOUGH_BYTES) {
+      int count = (int) Math.min(rowsLeft, ROWS_PER_SIZE_CHECK);
+      rowsLeft -= count;
+      for (int i = 0; i < columns.size(); i++) {
+        columns.get(i).read(count, batch.vector(i));
+      }
+      batch.setSize(batch.size() + count);
     }
-    batch.setSize(count);
     if (file.survivors.allSurvive()) {
       return batch;
     }

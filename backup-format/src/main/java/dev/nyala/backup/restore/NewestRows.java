@@ -21,6 +21,9 @@ final class NewestRows implements BatchReader {
   /** Each column of an open file holds a decoded page. */
   private static final int MAX_OPEN_COLUMNS = 1024;
 
+  /** A file of large cells holds as much again as this many columns. */
+  private static final int COLUMNS_PER_FILE = 16;
+
   private final KeyMerge merge;
   private final Batch folded;
   private final List<Batch> current;
@@ -34,7 +37,7 @@ final class NewestRows implements BatchReader {
    * are oldest first, and each is newest first.
    */
   static List<List<StoredPart>> groups(List<StoredPart> newestFirst, List<Column> columns) {
-    int size = Math.max(2, MAX_OPEN_COLUMNS / columns.size());
+    int size = Math.max(2, MAX_OPEN_COLUMNS / (COLUMNS_PER_FILE + columns.size()));
     List<List<StoredPart>> groups = new ArrayList<>();
     for (int end = newestFirst.size(); end > 0; end -= size) {
       groups.add(List.copyOf(newestFirst.subList(Math.max(0, end - size), end)));

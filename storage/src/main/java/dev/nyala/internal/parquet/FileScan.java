@@ -16,9 +16,6 @@ import org.roaringbitmap.RoaringBitmap;
 public final class FileScan implements BatchReader {
   private static final int MAX_ROWS = PageSizes.MAX_ROWS;
 
-  /** A batch takes more pages' rows until it has half the most rows, or this many bytes. */
-  private static final long ENOUGH_BYTES = 4 << 20;
-
   /** Shorter runs of rows are quicker to copy row by row. */
   private static final int MIN_AVERAGE_RUN = 32;
 

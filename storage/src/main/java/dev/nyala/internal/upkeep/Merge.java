@@ -36,6 +36,12 @@ record Merge(
   /** What an open column holds: a decoded page, a dictionary and a batch. */
   private static final long OPEN_COLUMN_BYTES = 128 << 10;
 
+  /** What a column of large cells adds: its pages are the largest, and the batch is merged too. */
+  private static final long OPEN_FILE_BYTES = 2 << 20;
+
+  /** A small file holds less, but its stored size says little of cells that compress well. */
+  private static final long LARGE_ROW_BYTES = 64 << 10;
+
   private static final int MIN_FAN_IN = 5;
 
   @Override
@@ -76,8 +82,7 @@ record Merge(
     int chains = 0;
     long bytes = 0;
     for (List<RowSet> chain : chains(rowSets)) {
-      long largest = chain.stream().mapToLong(RowSet::bytes).max().orElseThrow();
-      long open = Math.min(OPEN_COLUMN_BYTES * schema.columns().size(), 16 * largest);
+      long open = chain.stream().mapToLong(this::openBytes).max().orElseThrow();
       if (groups.isEmpty() || (chains >= MIN_FAN_IN && bytes + open > budgetBytes)) {
         groups.add(new ArrayList<>());
         chains = 0;
@@ -88,6 +93,12 @@ record Merge(
       bytes += open;
     }
     return groups;
+  }
+
+  private long openBytes(RowSet rowSet) {
+    return Math.min(
+        OPEN_FILE_BYTES + OPEN_COLUMN_BYTES * schema.columns().size(),
+        Math.max(16 * rowSet.bytes(), LARGE_ROW_BYTES * rowSet.rows()));
   }
 
   /** Row sets that follow each other in key order, of which only one is open at a time. */

@@ -76,6 +76,21 @@ class ResourcesTest {
   }
 
   @Test
+  void aScanHoldsFewLargeCellsAtATime() {
+    List<Column> columns = keyAnd(1, Scalar.BINARY);
+    try (ParquetFile file =
+        ParquetFile.open(TestFile.write(directory, columns, randomRows(columns, 0, 100)).slice())) {
+      FileScan scan = file.scan(columns, Condition.TRUE, new RoaringBitmap());
+      int rows = 0;
+      for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
+        assertThat(batch.byteSize()).isLessThan(600 << 10);
+        rows += batch.size();
+      }
+      assertThat(rows).isEqualTo(100);
+    }
+  }
+
+  @Test
   void aScanOfASmallFileIsOneRequest() {
     List<Column> columns = keyAnd(15, Scalar.BIGINT);
     try (ParquetFile file =
