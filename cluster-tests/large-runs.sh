@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Loads, upserts, compacts, backs up and restores with three tasks in a 1 GB heap.
-# large-runs.sh [RUN...], of: lineitem:SCALE one-tablet wide large-cells. Needs 15 GB of disk.
+# large-runs.sh [RUN...], of: lineitem:SCALE one-tablet wide large-cells random-cells. Needs 15 GB of disk.
 set -euo pipefail
 source "$(dirname "$0")/../submit-scripts/common.sh"
 cd "$root"
@@ -9,7 +9,7 @@ work=$PWD/cluster-tests/target/large-runs
 jars=backup-job/target/nyala-backup.jar,restore-job/target/nyala-restore.jar,examples/target/nyala-examples.jar
 main=cluster-tests/target/nyala-cluster-tests.jar
 ! is_stale "$main" || build cluster-tests
-(($#)) || set -- lineitem:1 lineitem:10 one-tablet wide large-cells
+(($#)) || set -- lineitem:1 lineitem:10 one-tablet wide large-cells random-cells
 
 submit() {
   submit-scripts/spark-submit.sh --master 'local[3]' --driver-memory "$1" --conf spark.ui.enabled=false \

@@ -28,6 +28,11 @@ public final class LargeRuns {
   private static final String TABLE = "db.t";
   private static final String STORE_SETTING = "spark.sql.catalog.nyala.store";
 
+  /** 64 KB that hardly compress. The cipher is only Spark's quickest source of repeatable noise. */
+  private static final String RANDOM_CELL =
+      "base64(aes_encrypt(repeat(md5(string(id)), 1500), repeat('k', 16), 'CBC', 'PKCS',"
+          + " binary(repeat('v', 16)))) AS c0";
+
   private final SparkSession spark;
   private final Path directory;
 
@@ -55,6 +60,7 @@ public final class LargeRuns {
                 400_000, 8, IntStream.range(0, 299).mapToObj(LargeRuns::wideColumn).toList());
         case "large-cells" ->
             runs.synthetic(40_000, 8, List.of("repeat(sha2(string(id), 256), 1024) AS c0"));
+        case "random-cells" -> runs.synthetic(40_000, 8, List.of(RANDOM_CELL));
         default -> throw new IllegalArgumentException("Unknown run " + args[1]);
       }
     } finally {
