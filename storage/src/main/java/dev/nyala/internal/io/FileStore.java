@@ -34,6 +34,11 @@ public interface FileStore extends Serializable {
   /** The entries of a directory in name order; none if it is missing. */
   List<Entry> list(String directory);
 
+  /** Only the names of those entries, which a local disk gives without a call for each. */
+  default List<String> names(String directory) {
+    return list(directory).stream().map(Entry::name).toList();
+  }
+
   /** Starts a file whose name nobody else uses, creating its directories. */
   Output create(String path, Placement placement);
 

@@ -66,36 +66,38 @@ record LocalFileStore(String root) implements FileStore {
 
   @Override
   public boolean exists(String path) {
-    try {
-      return entry(resolve(path)).isPresent();
-    } catch (IOException e) {
-      throw Failures.of("look for", describe(path), e);
-    }
+    return entry(resolve(path)).isPresent();
   }
 
   @Override
   public List<Entry> list(String directory) {
-    List<Entry> entries = new ArrayList<>();
+    Path parent = resolve(directory);
+    return names(directory).stream().flatMap(name -> entry(parent.resolve(name)).stream()).toList();
+  }
+
+  @Override
+  public List<String> names(String directory) {
+    List<String> names = new ArrayList<>();
     try (DirectoryStream<Path> children = Files.newDirectoryStream(resolve(directory))) {
-      for (Path child : children) {
-        entry(child).ifPresent(entries::add);
-      }
+      children.forEach(child -> names.add(String.valueOf(child.getFileName())));
     } catch (NoSuchFileException e) {
       return List.of();
     } catch (IOException | DirectoryIteratorException e) {
       throw Failures.of("list", describe(directory), e);
     }
-    entries.sort(Comparator.comparing(Entry::name));
-    return entries;
+    names.sort(Comparator.naturalOrder());
+    return names;
   }
 
-  private static Optional<Entry> entry(Path file) throws IOException {
+  private static Optional<Entry> entry(Path file) {
     try {
       BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
       String name = String.valueOf(file.getFileName());
       return Optional.of(new Entry(name, found.isDirectory(), found.size()));
     } catch (NoSuchFileException e) {
       return Optional.empty();
+    } catch (IOException e) {
+      throw Failures.of("look for", file.toString(), e);
     }
   }
 

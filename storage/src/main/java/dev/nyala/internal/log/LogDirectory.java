@@ -50,18 +50,17 @@ record LogDirectory(FileStore store) {
   }
 
   Outline outline() {
-    List<FileStore.Entry> entries = store.list("");
-    return new Outline(versions(entries, FLOOR), versions(entries, ""));
+    List<String> names = store.names("");
+    return new Outline(versions(names, FLOOR), versions(names, ""));
   }
 
   Segment segment(long first) {
-    List<FileStore.Entry> entries = store.list(name(first));
-    return new Segment(versions(entries, COMMIT), versions(entries, CHECKPOINT));
+    List<String> names = store.names(name(first));
+    return new Segment(versions(names, COMMIT), versions(names, CHECKPOINT));
   }
 
-  private static List<Long> versions(List<FileStore.Entry> entries, String kind) {
-    return entries.stream()
-        .map(FileStore.Entry::name)
+  private static List<Long> versions(List<String> names, String kind) {
+    return names.stream()
         .filter(name -> name.length() == DIGITS + kind.length() && name.endsWith(kind))
         .filter(name -> name.chars().limit(DIGITS).allMatch(c -> c >= '0' && c <= '9'))
         .map(name -> Long.parseLong(name, 0, DIGITS, 10))

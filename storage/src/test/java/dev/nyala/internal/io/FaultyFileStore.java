@@ -66,6 +66,11 @@ record FaultyFileStore(FileStore real, Faults faults) implements FileStore {
   }
 
   @Override
+  public List<String> names(String directory) {
+    return call(Kind.LIST, directory, () -> real.names(directory));
+  }
+
+  @Override
   public Output create(String path, Placement placement) {
     return call(Kind.CREATE, path, () -> new FaultyOutput(path, real.create(path, placement)));
   }

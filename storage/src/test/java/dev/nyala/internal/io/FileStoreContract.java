@@ -42,6 +42,7 @@ public abstract class FileStoreContract {
     assertThat(store().exists(path)).isTrue();
     assertThat(store().child(path.substring(0, slash)).read(path.substring(slash + 1)))
         .contains(CONTENT);
+    assertThat(store().names(path.substring(0, slash))).containsExactly(path.substring(slash + 1));
     assertThat(store().list(path.substring(0, slash)))
         .singleElement()
         .satisfies(
