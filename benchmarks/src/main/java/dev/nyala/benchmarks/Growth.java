@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -82,25 +83,31 @@ public final class Growth {
     load(many);
 
     try (SparkSession spark = Sessions.start(new NyalaEngine(directory, Map.of()), Map.of())) {
-      Map<String, Consumer<Table>> steps = new LinkedHashMap<>();
-      steps.put(
+      Map<String, Consumer<Table>> java = new LinkedHashMap<>();
+      Map<String, Consumer<Table>> sql = new LinkedHashMap<>();
+      java.put(
           "pruned scan, Java", table -> read(table, Filter.equal("k", random.nextInt(ROWS)), 1));
-      steps.put("upsert one row, Java", this::upsert);
-      steps.put(
+      java.put("upsert one row, Java", this::upsert);
+      sql.put(
           "pruned query, SQL",
           table ->
               spark
                   .sql(
                       "SELECT * FROM %s WHERE k = %d".formatted(table.name(), random.nextInt(ROWS)))
                   .collectAsList());
-      steps.put(
+      sql.put(
           "upsert one row, SQL",
           table ->
               spark.sql(
                   "INSERT INTO %s WITH ('operation' = 'upsert') VALUES (%d, 0, 1)"
                       .formatted(table.name(), random.nextInt(ROWS))));
-      measure(steps, few, many);
-      print("| step, ms | 20 tablets | 20,000, all with rows | ratio |", measure(steps, few, many));
+      // Apart: if two steps took turns to commit, every checkpoint would fall to the same one.
+      Map<String, double[]> millis = new LinkedHashMap<>();
+      for (Map<String, Consumer<Table>> steps : List.of(java, sql)) {
+        measure(steps, few, many);
+        millis.putAll(measure(steps, few, many));
+      }
+      print("| step, ms | 20 tablets | 20,000, all with rows | ratio |", millis);
     }
   }
 
