@@ -71,22 +71,31 @@ record LocalFileStore(String root) implements FileStore {
 
   @Override
   public List<Entry> list(String directory) {
-    Path parent = resolve(directory);
-    return names(directory).stream().flatMap(name -> entry(parent.resolve(name)).stream()).toList();
+    return children(directory).stream()
+        .flatMap(child -> entry(child).stream())
+        .sorted(Comparator.comparing(Entry::name))
+        .toList();
   }
 
   @Override
   public List<String> names(String directory) {
-    List<String> names = new ArrayList<>();
-    try (DirectoryStream<Path> children = Files.newDirectoryStream(resolve(directory))) {
-      children.forEach(child -> names.add(String.valueOf(child.getFileName())));
+    return children(directory).stream()
+        .map(child -> String.valueOf(child.getFileName()))
+        .sorted()
+        .toList();
+  }
+
+  /** Paths keep a name's bytes, which its text does not if the locale cannot decode them. */
+  private List<Path> children(String directory) {
+    List<Path> children = new ArrayList<>();
+    try (DirectoryStream<Path> stream = Files.newDirectoryStream(resolve(directory))) {
+      stream.forEach(children::add);
     } catch (NoSuchFileException e) {
       return List.of();
     } catch (IOException | DirectoryIteratorException e) {
       throw Failures.of("list", describe(directory), e);
     }
-    names.sort(Comparator.naturalOrder());
-    return names;
+    return children;
   }
 
   private static Optional<Entry> entry(Path file) {

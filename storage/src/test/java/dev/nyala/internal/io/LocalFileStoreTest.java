@@ -13,6 +13,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,6 +56,18 @@ class LocalFileStoreTest extends FileStoreContract {
     assertThat(root("file:" + directory + "/a%20b/store")).endsWith("/a b/store");
     Files.createDirectory(directory.resolve("a%20b"));
     assertThat(root("file:" + directory + "/a%20b/store")).endsWith("/a%20b/store");
+  }
+
+  /** Else a directory that holds it would pass for empty, and be removed. */
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "Others refuse such a name")
+  void listsAFileWhoseNameIsNotInTheLocalesEncoding() throws Exception {
+    Path store = Files.createDirectory(directory.resolve("store"));
+    new ProcessBuilder("sh", "-c", "printf abc > \"$(printf 'r\\351sum\\351')\"")
+        .directory(store.toFile())
+        .start()
+        .waitFor();
+    assertThat(store().list("")).extracting(FileStore.Entry::bytes).containsExactly(3L);
   }
 
   @Test
