@@ -5,6 +5,7 @@ import static dev.nyala.backup.Site.restoreOf;
 import static dev.nyala.backup.Site.row;
 import static dev.nyala.backup.Site.upsert;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.nyala.backup.care.Verification;
@@ -15,10 +16,17 @@ import dev.nyala.backup.run.Report;
 import dev.nyala.internal.io.Faults;
 import dev.nyala.internal.io.NotWrittenException;
 import dev.nyala.internal.table.StoredTable;
+import dev.nyala.internal.task.Task;
+import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.schema.TableName;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -49,6 +57,30 @@ class BackupRunTest extends SiteTest {
         .extracting(Outcome::kind)
         .containsExactly(Outcome.Kind.FAILED, Outcome.Kind.SKIPPED);
     assertThat(table.latest().pins()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void numParallelRestoresIsHowManyTablesAreRestoredAtOnce(int tables) {
+    List.of("a", "b", "c").forEach(name -> site.create(name, 1));
+    site.run(backupOf("a", "b", "c")).requireSuccess();
+    CyclicBarrier together = new CyclicBarrier(tables);
+    Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    site.runner =
+        new TaskRunner() {
+          @Override
+          public <R extends Serializable> List<R> run(
+              String description, List<? extends Task<R>> tasks) {
+            if (threads.add(Thread.currentThread())) {
+              assertThatCode(() -> together.await(1, TimeUnit.MINUTES)).doesNotThrowAnyException();
+            }
+            return TaskRunner.LOCAL.run(description, tasks);
+          }
+        };
+    site.run(restoreOf("a", "b", "c").tableSuffix("2").numParallelRestores(tables))
+        .requireSuccess();
+    assertThat(threads).hasSize(tables);
+    assertThat(List.of("a2", "b2", "c2")).map(site::rows).containsOnly(site.rows("a"));
   }
 
   @Test

@@ -81,6 +81,16 @@ class HivePartitionsTest extends ConnectorTest {
   }
 
   @Test
+  void hoursAreIntervalsToo() {
+    run(
+        "CREATE TABLE t (ts TIMESTAMP) PARTITIONED BY (hours(ts)) TBLPROPERTIES (primary_key = 'ts')",
+        "INSERT INTO t VALUES (TIMESTAMP'2024-03-10 01:00:00Z'), (TIMESTAMP'2024-03-10 01:59:59Z'), (TIMESTAMP'2024-03-10 02:00:00Z')");
+
+    assertThat(rows("SELECT _tablet FROM t")).containsExactly("0-0", "0-0", "1-0");
+    assertThat(rows("DESCRIBE t")).contains("Part 0|hours(ts)|");
+  }
+
+  @Test
   void oneValueDoesNotDropAWiderRange() {
     run(
         "CREATE TABLE t (day DATE) PARTITIONED BY (months(day)) TBLPROPERTIES (primary_key = 'day')",
