@@ -13,6 +13,7 @@ import dev.nyala.internal.io.FileStore;
 import dev.nyala.internal.io.FileStores;
 import dev.nyala.internal.log.CommitInfo;
 import dev.nyala.internal.log.SettableClock;
+import dev.nyala.internal.repartition.Repartition;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.table.TableLog;
@@ -47,9 +48,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Fails, in turn, every file operation of each kind of change to a table. */
+/** Fails or stalls, in turn, every file operation of each kind of change to a table. */
 class FaultInjectionTest {
   private static final TaskRunner ONE_THREAD = TaskRunner.threads(1);
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
@@ -71,6 +73,7 @@ class FaultInjectionTest {
     WRITE,
     ALTER,
     COMPACTION,
+    SPLIT,
     CLEAN_UP;
 
     void run(StoredTable table) {
@@ -82,6 +85,7 @@ class FaultInjectionTest {
                     new Alteration.AddColumn(Column.of("w", ColumnType.Scalar.INT).withDefault(7)),
                     new Alteration.DropRange(RangeSpec.between(0, ROWS / 2), false)));
         case COMPACTION -> Compaction.full(table, ONE_THREAD);
+        case SPLIT -> Repartition.split(table, List.of(List.of(ROWS / 4)), ONE_THREAD);
         case CLEAN_UP -> Cleanup.expire(table, table.clock().instant());
       }
     }
@@ -119,7 +123,7 @@ class FaultInjectionTest {
             .columns(List.of("k", "v"))
             .operation(Operation.UPSERT)
             .begin();
-    int first = table.latest().layout().tabletCount() == 2 ? 0 : ROWS / 2;
+    int first = table.latest().layout().tabletCount() > 1 ? 0 : ROWS / 2;
     List<Staged> staged = new ArrayList<>();
     try {
       for (int task = 0; task < 2; task++) {
@@ -216,6 +220,57 @@ class FaultInjectionTest {
       assertThat(rows(table).equals(committed ? after : before)).as(where).isTrue();
       checkReport(change, failure, committed, where);
       checkNextWriter(table, where);
+    }
+    assertThat(step).isGreaterThan(3);
+  }
+
+  /** Another process compacts and ends all history, after a short or a long stall of this one. */
+  @ParameterizedTest(name = "{0}, stalled for {1} hours")
+  @CsvSource({
+    "WRITE,0",
+    "WRITE,7",
+    "ALTER,7",
+    "COMPACTION,0",
+    "COMPACTION,7",
+    "SPLIT,0",
+    "CLEAN_UP,7"
+  })
+  void aChangeThatCleanUpOvertakesSucceedsUnlessItWasAbandoned(Change change, int hours)
+      throws IOException {
+    StoredTable undisturbed = open(copy("undisturbed"), clock);
+    List<List<Object>> before = rows(undisturbed);
+    change.run(undisturbed);
+    List<List<Object>> after = rows(undisturbed);
+
+    AtomicBoolean reached = new AtomicBoolean(true);
+    int step = 0;
+    for (; reached.getAndSet(false); step++) {
+      clock.set(START);
+      FileStore directory = copy("" + step);
+      StoredTable rival = open(directory, clock);
+      Faults faults = new Faults();
+      faults.before(
+          Faults.nth(step),
+          () -> {
+            reached.set(true);
+            Compaction.full(rival, ONE_THREAD);
+            rival.pin("kept", 1);
+            clock.advance(Duration.ofHours(hours));
+            Cleanup.expire(rival, clock.instant());
+          });
+      Throwable failure = catchThrowable(() -> change.run(open(faults.wrap(directory), clock)));
+
+      String where = "operation %d of %s, then %s".formatted(step, faults.takeCalls(), failure);
+      if (failure != null) {
+        assertThat(hours).as(where).isPositive();
+        assertThat(failure).as(where).hasMessageContaining("abandoned");
+      } else {
+        assertThat(rival.latest().layout().tabletCount())
+            .as(where)
+            .isEqualTo(undisturbed.latest().layout().tabletCount());
+      }
+      assertThat(rows(rival).equals(failure == null ? after : before)).as(where).isTrue();
+      checkNextWriter(rival, where);
     }
     assertThat(step).isGreaterThan(3);
   }

@@ -88,7 +88,8 @@ final class Upserter {
         }
       } catch (WriteConflictException e) {
         // By this clock a stall of three seconds is six hours, after which a write is refused.
-        if (!e.getMessage().contains("abandoned")) {
+        // A compaction may also lose its files to the others' clean-ups, time after time.
+        if (!e.getMessage().contains("history_retention")) {
           throw e;
         }
       }

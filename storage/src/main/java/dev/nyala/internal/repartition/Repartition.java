@@ -67,9 +67,10 @@ public final class Repartition {
       String operation,
       TaskRunner runner,
       Function<Snapshot, Relayout.Plan> planner) {
-    Snapshot begin = table.latest();
-    return new Relayout(table, begin, table.explained(() -> planner.apply(begin)), runner)
-        .commit(operation);
+    return table.rewrite(
+        begin ->
+            new Relayout(table, begin, table.explained(() -> planner.apply(begin)), runner)
+                .commit(operation));
   }
 
   static Layout.Entry exactly(TableShape shape, Range bounds) {

@@ -1,6 +1,7 @@
 package dev.nyala.internal.table;
 
 import dev.nyala.error.CommitInDoubtException;
+import dev.nyala.error.DamagedFileException;
 import dev.nyala.error.HistoryExpiredException;
 import dev.nyala.error.InvalidInputException;
 import dev.nyala.error.NoSuchTableException;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -29,6 +31,8 @@ import java.util.function.Supplier;
 public record StoredTable(String id, TableName name, TableLog log) {
   /** In the summary of a rollback, the version that it went back to. */
   public static final String ROLLED_BACK_TO = "to_version";
+
+  private static final int REWRITE_ATTEMPTS = 3;
 
   /** Makes the first commit of a table whose directory is empty. */
   public void create(TableSpec spec) {
@@ -178,6 +182,30 @@ public record StoredTable(String id, TableName name, TableLog log) {
     }
     files().discard(created.stream().filter(file -> !used.contains(file)).toList());
     return committed;
+  }
+
+  /**
+   * Runs a rewrite of the latest snapshot. It starts again if others replace a file that it needs
+   * and clean that file up meanwhile.
+   */
+  public <T> T rewrite(Function<Snapshot, T> rewrite) {
+    for (int attempt = 0; attempt < REWRITE_ATTEMPTS; attempt++) {
+      Snapshot begin = latest();
+      try {
+        return rewrite.apply(begin);
+      } catch (DamagedFileException e) {
+        Snapshot latest = latest();
+        // A pin of that version is no help: catching up reads later ones too.
+        if (begin.version() >= latest.horizon().oldestVersion()
+            || latest.tablets().stream().flatMap(Tablet::files).anyMatch(e.file()::endsWith)) {
+          throw e;
+        }
+      }
+    }
+    throw new WriteConflictException(
+        ("The history of table '%s' is too short to rewrite its files: %d times, clean-up removed some of them meanwhile."
+                + " Nothing was changed. Raise history_retention, and run it again.")
+            .formatted(name, REWRITE_ATTEMPTS));
   }
 
   /** Refuses a write so old that clean-up may have deleted its files. */

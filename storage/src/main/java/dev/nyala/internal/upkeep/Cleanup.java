@@ -1,5 +1,6 @@
 package dev.nyala.internal.upkeep;
 
+import dev.nyala.error.NyalaException;
 import dev.nyala.internal.table.Horizon;
 import dev.nyala.internal.table.Pin;
 import dev.nyala.internal.table.Snapshot;
@@ -50,8 +51,7 @@ public final class Cleanup {
                   .forEach(pin -> edit.releasePin(pin.name()));
               return true;
             });
-    List<String> unused = unusedFiles(table, cleaned);
-    int deleted = table.files().discard(unused);
+    int deleted = table.files().discard(unusedUnlessOvertaken(table, cleaned));
     table.log().truncate(cleaned);
     return new Result(cleaned.horizon().oldestVersion(), deleted);
   }
@@ -64,6 +64,18 @@ public final class Cleanup {
     return table.clock().millis() - snapshot.horizon().cleanedMillis() > interval;
   }
 
+  /** A later clean-up may remove the commits that this one reads, and then does its work. */
+  private static List<String> unusedUnlessOvertaken(StoredTable table, Snapshot cleaned) {
+    try {
+      return unusedFiles(table, cleaned);
+    } catch (NyalaException e) {
+      if (table.log().latest().horizon().floor() > cleaned.horizon().floor()) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
   private static List<String> unusedFiles(StoredTable table, Snapshot cleaned) {
     Horizon horizon = cleaned.horizon();
     Set<String> used = new HashSet<>();
@@ -73,7 +85,7 @@ public final class Cleanup {
             .toList()) {
       Optional<Snapshot> kept = table.log().at(version);
       if (kept.isEmpty()) {
-        // A later clean-up has overtaken this one, and does its work.
+        // Overtaken as well: what that version uses is no longer known.
         return List.of();
       }
       kept.get().tablets().forEach(tablet -> tablet.files().forEach(used::add));

@@ -64,7 +64,10 @@ public final class Compaction {
 
   /** Leaves each tablet with as few files as can be, and no dead rows. */
   public static Result full(StoredTable table, TaskRunner runner) {
-    Snapshot before = table.latest();
+    return table.rewrite(before -> full(table, before, runner));
+  }
+
+  private static Result full(StoredTable table, Snapshot before, TaskRunner runner) {
     Snapshot after =
         run(table, before, before.tablets(), CompactionPolicy::pickAll, Long.MAX_VALUE, runner);
     ToIntFunction<Snapshot> files =

@@ -11,7 +11,9 @@ import dev.nyala.client.TestTables;
 import dev.nyala.error.DamagedFileException;
 import dev.nyala.error.HistoryExpiredException;
 import dev.nyala.error.WriteConflictException;
+import dev.nyala.internal.io.Input;
 import dev.nyala.internal.table.RowSet;
+import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.internal.write.Staged;
 import dev.nyala.internal.write.Write;
@@ -106,6 +108,25 @@ class CleanupTest extends TableFixture {
   }
 
   @Test
+  void aRewriteThatKeepsLosingFilesGivesUpAndBlamesTheHistoryNotTheTable() {
+    create(KV);
+    table.write(put(1, "a"));
+
+    assertThatThrownBy(() -> stored.rewrite(this::readAFileThatHasComeAndGone))
+        .isInstanceOf(WriteConflictException.class)
+        .hasMessageContainingAll("db.t", "history_retention");
+  }
+
+  private Input readAFileThatHasComeAndGone(Snapshot begin) {
+    table.pin("backup", begin.version());
+    table.write(put(1, "b"));
+    String file = filesInUse().iterator().next();
+    table.write(put(1, "c"));
+    table.expire(clock.instant());
+    return stored.files().directory().open(file, 1);
+  }
+
+  @Test
   void filesOfALosingTaskAttemptAreNeverReadAndLaterRemoved() {
     create(KV);
     Write write = write(Operation.INSERT).begin();
@@ -142,5 +163,6 @@ class CleanupTest extends TableFixture {
     assertThatThrownBy(this::contents)
         .isInstanceOf(DamagedFileException.class)
         .hasMessageContaining(rowSet.file());
+    assertThatThrownBy(table::compact).hasMessageContaining(rowSet.file());
   }
 }
