@@ -88,8 +88,7 @@ final class Upserter {
         }
       } catch (WriteConflictException e) {
         // By this clock a stall of three seconds is six hours, after which a write is refused.
-        // A compaction may also lose its files to the others' clean-ups, time after time.
-        if (!e.getMessage().contains("history_retention")) {
+        if (!e.getMessage().contains("abandoned")) {
           throw e;
         }
       }
