@@ -4,7 +4,6 @@ import dev.nyala.internal.log.SettableClock;
 import dev.nyala.internal.store.Warehouse;
 import dev.nyala.internal.table.Edit;
 import dev.nyala.internal.table.StoredTable;
-import dev.nyala.internal.table.Tablet;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.internal.write.Write;
 import dev.nyala.schema.Operation;
@@ -75,7 +74,7 @@ public abstract class TableFixture {
   }
 
   protected Set<String> filesInUse() {
-    return stored.latest().tablets().stream().flatMap(Tablet::files).collect(Collectors.toSet());
+    return stored.latest().files().collect(Collectors.toSet());
   }
 
   /** Runs the step once, in the middle of the next commit that the edit's owner attempts. */

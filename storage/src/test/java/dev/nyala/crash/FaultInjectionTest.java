@@ -17,7 +17,6 @@ import dev.nyala.internal.repartition.Repartition;
 import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.table.TableLog;
-import dev.nyala.internal.table.Tablet;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.internal.upkeep.Cleanup;
 import dev.nyala.internal.upkeep.Compaction;
@@ -38,7 +37,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -97,10 +96,10 @@ class FaultInjectionTest {
     CRASH_BEFORE,
     CRASH_AFTER;
 
-    void arm(Faults faults, int step, AtomicBoolean reached) {
+    void arm(Faults faults, int step, Runnable reached) {
       Runnable action =
           () -> {
-            reached.set(true);
+            reached.run();
             if (this == CRASH_BEFORE || this == CRASH_AFTER) {
               faults.crash();
             }
@@ -197,31 +196,24 @@ class FaultInjectionTest {
   @MethodSource("cases")
   void theChangeIsWholeOrAbsentAndTheNextWriterCarriesOn(Change change, Fault fault)
       throws IOException {
-    StoredTable undisturbed = open(copy("undisturbed"), clock);
-    List<List<Object>> before = rows(undisturbed);
-    change.run(undisturbed);
-    List<List<Object>> after = rows(undisturbed);
+    atEveryOperation(
+        change,
+        trial -> {
+          fault.arm(trial.faults, trial.step, trial::reach);
+          Throwable failure = trial.run();
+          if (fault == Fault.CRASH_BEFORE || fault == Fault.CRASH_AFTER) {
+            trial.faults.dropUnsynced();
+          }
 
-    AtomicBoolean reached = new AtomicBoolean(true);
-    int step = 0;
-    for (; reached.getAndSet(false); step++) {
-      clock.set(START);
-      FileStore directory = copy("" + step);
-      Faults faults = new Faults();
-      fault.arm(faults, step, reached);
-      Throwable failure = catchThrowable(() -> change.run(open(faults.wrap(directory), clock)));
-      if (fault == Fault.CRASH_BEFORE || fault == Fault.CRASH_AFTER) {
-        faults.dropUnsynced();
-      }
-
-      StoredTable table = open(directory, clock);
-      String where = "operation %d of %s, then %s".formatted(step, faults.takeCalls(), failure);
-      boolean committed = table.latest().version() > LAST_VERSION;
-      assertThat(rows(table).equals(committed ? after : before)).as(where).isTrue();
-      checkReport(change, failure, committed, where);
-      checkNextWriter(table, where);
-    }
-    assertThat(step).isGreaterThan(3);
+          StoredTable table = open(trial.directory, clock);
+          String where = trial.describe(failure);
+          boolean committed = table.latest().version() > LAST_VERSION;
+          assertThat(State.of(table).equals(committed ? trial.after : trial.before))
+              .as(where)
+              .isTrue();
+          checkReport(change, failure, committed, where);
+          checkNextWriter(table, where);
+        });
   }
 
   /** Another process compacts and ends all history, after a short or a long stall of this one. */
@@ -237,42 +229,86 @@ class FaultInjectionTest {
   })
   void aChangeThatCleanUpOvertakesSucceedsUnlessItWasAbandoned(Change change, int hours)
       throws IOException {
+    atEveryOperation(
+        change,
+        trial -> {
+          StoredTable rival = open(trial.directory, clock);
+          trial.faults.before(
+              Faults.nth(trial.step),
+              () -> {
+                trial.reach();
+                Compaction.full(rival, ONE_THREAD);
+                rival.pin("kept", 1);
+                clock.advance(Duration.ofHours(hours));
+                Cleanup.expire(rival, clock.instant());
+              });
+          Throwable failure = trial.run();
+
+          String where = trial.describe(failure);
+          if (failure != null) {
+            assertThat(hours).as(where).isPositive();
+            assertThat(failure).as(where).hasMessageContaining("abandoned");
+          }
+          assertThat(State.of(rival).equals(failure == null ? trial.after : trial.before))
+              .as(where)
+              .isTrue();
+          checkNextWriter(rival, where);
+        });
+  }
+
+  /** Disturbs one operation after another, until a trial ends without reaching its own. */
+  private void atEveryOperation(Change change, Consumer<Trial> disturb) throws IOException {
     StoredTable undisturbed = open(copy("undisturbed"), clock);
-    List<List<Object>> before = rows(undisturbed);
+    State before = State.of(undisturbed);
     change.run(undisturbed);
-    List<List<Object>> after = rows(undisturbed);
+    State after = State.of(undisturbed);
 
-    AtomicBoolean reached = new AtomicBoolean(true);
     int step = 0;
-    for (; reached.getAndSet(false); step++) {
+    Trial trial;
+    do {
       clock.set(START);
-      FileStore directory = copy("" + step);
-      StoredTable rival = open(directory, clock);
-      Faults faults = new Faults();
-      faults.before(
-          Faults.nth(step),
-          () -> {
-            reached.set(true);
-            Compaction.full(rival, ONE_THREAD);
-            rival.pin("kept", 1);
-            clock.advance(Duration.ofHours(hours));
-            Cleanup.expire(rival, clock.instant());
-          });
-      Throwable failure = catchThrowable(() -> change.run(open(faults.wrap(directory), clock)));
-
-      String where = "operation %d of %s, then %s".formatted(step, faults.takeCalls(), failure);
-      if (failure != null) {
-        assertThat(hours).as(where).isPositive();
-        assertThat(failure).as(where).hasMessageContaining("abandoned");
-      } else {
-        assertThat(rival.latest().layout().tabletCount())
-            .as(where)
-            .isEqualTo(undisturbed.latest().layout().tabletCount());
-      }
-      assertThat(rows(rival).equals(failure == null ? after : before)).as(where).isTrue();
-      checkNextWriter(rival, where);
-    }
+      trial = new Trial(change, step++, before, after);
+      disturb.accept(trial);
+    } while (trial.reached);
     assertThat(step).isGreaterThan(3);
+  }
+
+  /** A split changes no row, so the tablets are counted too. */
+  private record State(List<List<Object>> rows, long tablets) {
+    static State of(StoredTable table) {
+      return new State(FaultInjectionTest.rows(table), table.latest().layout().tabletCount());
+    }
+  }
+
+  /** One run of a change on a fresh copy of the table. */
+  private final class Trial {
+    final Change change;
+    final int step;
+    final State before;
+    final State after;
+    final FileStore directory;
+    final Faults faults = new Faults();
+    volatile boolean reached;
+
+    Trial(Change change, int step, State before, State after) throws IOException {
+      this.change = change;
+      this.step = step;
+      this.before = before;
+      this.after = after;
+      this.directory = copy("" + step);
+    }
+
+    void reach() {
+      reached = true;
+    }
+
+    Throwable run() {
+      return catchThrowable(() -> change.run(open(faults.wrap(directory), clock)));
+    }
+
+    String describe(Throwable failure) {
+      return "operation %d of %s, then %s".formatted(step, faults.takeCalls(), failure);
+    }
   }
 
   private static void checkReport(
@@ -324,9 +360,6 @@ class FaultInjectionTest {
   }
 
   private static Set<String> filesOf(Stream<Snapshot> snapshots) {
-    return snapshots
-        .flatMap(snapshot -> snapshot.tablets().stream())
-        .flatMap(Tablet::files)
-        .collect(Collectors.toSet());
+    return snapshots.flatMap(Snapshot::files).collect(Collectors.toSet());
   }
 }

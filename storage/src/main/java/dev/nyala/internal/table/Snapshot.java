@@ -8,6 +8,7 @@ import dev.nyala.schema.Schema;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
@@ -91,6 +92,11 @@ public final class Snapshot {
   /** As {@link #tablets()}, within one range. */
   public Collection<Tablet> tablets(long rangeId) {
     return tablets.subMap(new TabletId(rangeId, 0), new TabletId(rangeId + 1, 0)).values();
+  }
+
+  /** The names of the files that this version needs. */
+  public Stream<String> files() {
+    return tablets().stream().flatMap(Tablet::files);
   }
 
   public long liveRows() {

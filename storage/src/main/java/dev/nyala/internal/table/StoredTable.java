@@ -197,7 +197,7 @@ public record StoredTable(String id, TableName name, TableLog log) {
         Snapshot latest = latest();
         // A pin of that version is no help: catching up reads later ones too.
         if (begin.version() >= latest.horizon().oldestVersion()
-            || latest.tablets().stream().flatMap(Tablet::files).anyMatch(e.file()::endsWith)) {
+            || latest.files().anyMatch(e.file()::endsWith)) {
           throw e;
         }
       }

@@ -88,7 +88,7 @@ public final class Cleanup {
         // Overtaken as well: what that version uses is no longer known.
         return List.of();
       }
-      kept.get().tablets().forEach(tablet -> tablet.files().forEach(used::add));
+      kept.get().files().forEach(used::add);
     }
     used.addAll(table.log().filesAdded(horizon.oldestVersion(), cleaned.version()));
     // A file that an expired commit brought cannot belong to a running write.
