@@ -65,12 +65,6 @@
     </dependency>
     <dependency>
       <groupId>dev.nyala</groupId>
-      <artifactId>nyala-examples</artifactId>
-      <version>${project.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.nyala</groupId>
       <artifactId>nyala-storage</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

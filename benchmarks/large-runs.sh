@@ -5,15 +5,15 @@ set -euo pipefail
 source "$(dirname "$0")/../submit-scripts/common.sh"
 cd "$root"
 
-work=$PWD/cluster-tests/target/large-runs
+work=$PWD/benchmarks/target/large-runs
 jars=backup-job/target/nyala-backup.jar,restore-job/target/nyala-restore.jar,examples/target/nyala-examples.jar
-main=cluster-tests/target/nyala-cluster-tests.jar
-! is_stale "$main" || build cluster-tests
+main=benchmarks/target/nyala-benchmarks.jar
+! is_stale "$main" || build benchmarks
 (($#)) || set -- lineitem:1 lineitem:10 one-tablet wide large-cells random-cells
 
 submit() {
   submit-scripts/spark-submit.sh --master 'local[3]' --driver-memory "$1" --conf spark.ui.enabled=false \
-    --jars "$jars" --class dev.nyala.cluster.LargeRuns "$main" "$work" "${@:2}"
+    --jars "$jars" --class dev.nyala.benchmarks.LargeRuns "$main" "$work" "${@:2}"
 }
 
 for run; do

@@ -1,4 +1,4 @@
-package dev.nyala.cluster;
+package dev.nyala.benchmarks;
 
 import static org.apache.spark.sql.functions.expr;
 
