@@ -24,7 +24,7 @@ import java.util.function.Function;
 
 /**
  * Writes the live rows of some of a tablet's row sets anew, in key order. If too many overlap to be
- * open at once, it takes more than one pass.
+ * open at once, it merges the smallest first, and so writes those twice.
  */
 record Merge(
     TabletWriter.Destination destination,
@@ -51,13 +51,17 @@ record Merge(
 
   Rewritten call(long budgetBytes) {
     try (TabletWriter writer = new TabletWriter(destination, slot)) {
-      List<RowSet> rowSets = inputs;
-      List<List<RowSet>> groups;
+      Queue<List<RowSet>> waiting =
+          new PriorityQueue<>(Comparator.comparingLong(CompactionPolicy::liveBytes));
+      waiting.addAll(chains(inputs));
       do {
-        groups = groups(rowSets, budgetBytes);
-        rowSets = groups.stream().flatMap(group -> merge(group, writer).stream()).toList();
-      } while (groups.size() > 1);
-      return new Rewritten(rowSets, writer.finish());
+        List<RowSet> group = new ArrayList<>();
+        for (int count = chainsInNextMerge(waiting, budgetBytes); count > 0; count--) {
+          group.addAll(waiting.remove());
+        }
+        waiting.add(merge(group, writer));
+      } while (waiting.size() > 1);
+      return new Rewritten(waiting.remove(), writer.finish());
     }
   }
 
@@ -77,22 +81,20 @@ record Merge(
     }
   }
 
-  private List<List<RowSet>> groups(List<RowSet> rowSets, long budgetBytes) {
-    List<List<RowSet>> groups = new ArrayList<>();
-    int chains = 0;
+  /** As few as leave every later merge full, which writes the fewest bytes twice. */
+  private int chainsInNextMerge(Collection<List<RowSet>> chains, long budgetBytes) {
+    long[] open =
+        chains.stream()
+            .mapToLong(chain -> chain.stream().mapToLong(this::openBytes).max().orElse(0))
+            .sorted()
+            .toArray();
+    int fanIn = 0;
     long bytes = 0;
-    for (List<RowSet> chain : chains(rowSets)) {
-      long open = chain.stream().mapToLong(this::openBytes).max().orElseThrow();
-      if (groups.isEmpty() || (chains >= MIN_FAN_IN && bytes + open > budgetBytes)) {
-        groups.add(new ArrayList<>());
-        chains = 0;
-        bytes = 0;
-      }
-      groups.get(groups.size() - 1).addAll(chain);
-      chains++;
-      bytes += open;
+    for (int i = open.length - 1; i >= 0; i--) {
+      bytes += open[i];
+      fanIn += fanIn < MIN_FAN_IN || bytes <= budgetBytes ? 1 : 0;
     }
-    return groups;
+    return open.length == fanIn ? fanIn : 2 + (open.length - 2) % (fanIn - 1);
   }
 
   private long openBytes(RowSet rowSet) {

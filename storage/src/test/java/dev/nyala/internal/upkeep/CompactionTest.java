@@ -10,6 +10,8 @@ import dev.nyala.client.TestTables;
 import dev.nyala.filter.Filter;
 import dev.nyala.internal.definition.TabletId;
 import dev.nyala.internal.log.SettableClock;
+import dev.nyala.internal.parquet.FileSlice;
+import dev.nyala.internal.parquet.ParquetFile;
 import dev.nyala.internal.table.Edit;
 import dev.nyala.internal.table.RowSet;
 import dev.nyala.internal.table.Snapshot;
@@ -17,6 +19,7 @@ import dev.nyala.internal.table.Tablet;
 import dev.nyala.internal.table.TabletWriter;
 import dev.nyala.internal.task.TaskRunner;
 import dev.nyala.schema.Operation;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +34,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CompactionTest extends TableFixture {
   /** Compacts, with a rival's commits landing after the inputs have been read. */
@@ -115,13 +120,16 @@ class CompactionTest extends TableFixture {
     assertThat(table.changes(deleted, table.version())).isEmpty();
   }
 
-  @Test
-  void moreOverlappingFilesThanFitInMemoryAreMergedInPasses() {
+  /** Five files fit. Of six, merging two first is enough. */
+  @ParameterizedTest
+  @CsvSource({"5, 1, 0", "6, 2, 4", "9, 2, 10", "30, 8, 74"})
+  void ofMoreOverlappingFilesThanFitInMemoryOnlyTheExcessIsWrittenTwice(
+      int files, int merges, int rowsWrittenEarly) {
     create(KV);
     Snapshot empty = stored.latest();
     List<RowSet> inputs = new ArrayList<>();
-    for (int k = 0; k < 30; k++) {
-      table.overwrite(Filter.ALL, List.of(put(k, "a"), put(30 + k, "a")));
+    for (int k = 0; k < files; k++) {
+      table.overwrite(Filter.ALL, List.of(put(k, "a"), put(files + k, "a")));
       inputs.addAll(rowSets());
     }
     TabletId id = new TabletId(0, 0);
@@ -135,17 +143,27 @@ class CompactionTest extends TableFixture {
                 inputs)
             .call(1);
 
-    assertThat(merged.files()).hasSize(6 + 2 + 1);
+    assertThat(merged.files()).hasSize(merges);
+    assertThat(merged.files().stream().mapToInt(this::rowsIn).sum())
+        .isEqualTo(rowsWrittenEarly + 2 * files);
     stored.commit(
         "test",
         edit -> {
           edit.setTablet(Tablet.empty(id).withRowSets(merged.rowSets()));
           return true;
         });
-    assertThat(contents()).isEqualTo(rows(0, 60, "a"));
-    assertThat(table.changes(30, 31).map(RowChange::operation))
-        .hasSize(58)
+    assertThat(contents()).isEqualTo(rows(0, 2 * files, "a"));
+    assertThat(table.changes(files, files + 1).map(RowChange::operation))
+        .hasSize(2 * files - 2)
         .containsOnly(Operation.INSERT);
+  }
+
+  private int rowsIn(String file) {
+    long length = new File(stored.files().directory().describe(file)).length();
+    try (ParquetFile parquet =
+        ParquetFile.open(new FileSlice(stored.files().directory(), file, 0, length))) {
+      return parquet.summary().rows();
+    }
   }
 
   @Test
