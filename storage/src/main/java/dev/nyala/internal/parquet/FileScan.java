@@ -6,7 +6,6 @@ import dev.nyala.internal.vector.BatchReader;
 import dev.nyala.schema.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -23,7 +22,7 @@ public final class FileScan implements BatchReader {
   private final ColumnCursor[] cursors;
   private final RowFilter filter;
   private final RoaringBitmap dead;
-  private final PeekableIntIterator deaths;
+  private final LivePositions live;
   private final int rows;
   private final Batch batch;
   private final int[] positions;
@@ -39,8 +38,8 @@ public final class FileScan implements BatchReader {
     this.cursors = session.cursors(columns);
     this.filter = RowFilter.of(condition, session);
     this.dead = dead;
-    this.deaths = dead.getIntIterator();
     this.rows = session.index().tail().rows();
+    this.live = new LivePositions(dead, rows);
     int capacity = Math.min(MAX_ROWS, rows);
     this.batch = Batch.of(columns, 0);
     this.positions = new int[capacity];
@@ -85,28 +84,13 @@ public final class FileScan implements BatchReader {
       end = Math.min(end, cursor.pageEnd(start));
     }
     position = end;
-    int count = selectLive(start, end);
+    int count = live.select(start, end, window);
     if (count > 0 && verdict == Verdict.SOME) {
       count = filter.retain(window, count, wanted);
     }
     if (count > 0) {
       append(count);
     }
-  }
-
-  /** Puts the live positions of a range in the window, and returns their number. */
-  private int selectLive(int start, int end) {
-    deaths.advanceIfNeeded(start);
-    int count = 0;
-    for (int from = start; from < end; ) {
-      int to = deaths.hasNext() && deaths.peekNext() < end ? deaths.next() : end;
-      for (int i = 0; i < to - from; i++) {
-        window[count + i] = from + i;
-      }
-      count += to - from;
-      from = to + 1;
-    }
-    return count;
   }
 
   private void append(int count) {

@@ -27,6 +27,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -60,15 +61,16 @@ class FileScanTest {
     return IntStream.range(0, rows).filter(test).boxed().toList();
   }
 
-  @ParameterizedTest(name = "seed {0}")
-  @ValueSource(longs = {1, 2, 3})
-  void aScanKeepsTheRowsThatTheConditionKeepsInMemory(long seed) {
+  @ParameterizedTest(name = "seed {0}, mostly dead: {1}")
+  @CsvSource({"1, false", "2, false", "3, false", "4, true"})
+  void aScanKeepsTheRowsThatTheConditionKeepsInMemory(long seed, boolean mostlyDead) {
     RandomRows generator = new RandomRows(seed);
     List<Column> columns = generator.columns(2);
     Batch rows = generator.rows(columns, 5 * PAGE + 77);
     Random random = new Random(seed);
     RoaringBitmap dead = RoaringBitmap.bitmapOf(random.ints(500, 0, rows.size()).toArray());
     dead.add(PAGE - 5L, 2L * PAGE + 5);
+    dead.flip(0L, mostlyDead ? rows.size() : 0);
 
     try (ParquetFile file = TestFile.write(directory, columns, rows).open()) {
       for (int round = 0; round < 80; round++) {
