@@ -1,8 +1,5 @@
 package dev.nyala.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.nyala.filter.Filter;
 import dev.nyala.internal.definition.TableProperties;
 import dev.nyala.internal.scan.ScanPlan;
@@ -10,18 +7,20 @@ import dev.nyala.internal.table.Snapshot;
 import dev.nyala.internal.table.StoredTable;
 import dev.nyala.internal.vector.Batch;
 import dev.nyala.internal.vector.BatchReader;
-import dev.nyala.internal.vector.ValueJson;
-import dev.nyala.internal.vector.Values;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.Schema;
+import java.util.ArrayDeque;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "scan", description = "Prints rows in key order, as CSV with a header.")
 final class ScanTable extends TableAction {
+  private static final int BATCHES_AHEAD = 4;
+
   @Option(
       names = {"--columns", "-columns"},
       paramLabel = "A,B",
@@ -58,60 +57,32 @@ final class ScanTable extends TableAction {
                     : TableProperties.names(columnList).stream().map(schema::column).toList());
     Filter filter = table.explained(() -> Predicates.parse(predicates, snapshot.definition()));
     try (BatchReader rows = ScanPlan.of(table, snapshot, columns, filter).openInKeyOrder()) {
-      if (!json) {
-        out()
-            .println(
-                columns.stream()
-                    .map(column -> quoted(column.name()))
-                    .collect(Collectors.joining(",")));
-      }
-      print(rows, columns);
+      print(rows, new RowLines(columns, json));
     }
     return true;
   }
 
-  /** Stops early once nobody reads the output, as when it goes to {@code head}. */
-  private void print(BatchReader rows, List<Column> columns) {
-    long left = limit;
-    while (left > 0 && !out().checkError()) {
+  /**
+   * Making text takes longer than reading, so other threads do it. Stops early once nobody reads
+   * the output, as when it goes to {@code head}.
+   */
+  private void print(BatchReader rows, RowLines lines) {
+    out().print(lines.header());
+    Queue<CompletableFuture<String>> pending = new ArrayDeque<>();
+    for (long left = limit; left > 0 && !out().checkError(); ) {
       Batch batch = rows.next();
       if (batch == null) {
-        return;
+        break;
       }
-      StringBuilder lines = new StringBuilder();
-      for (int row = 0; row < batch.size() && left > 0; row++, left--) {
-        lines.append(line(batch, row, columns)).append(System.lineSeparator());
+      Batch copy = Batch.of(lines.columns(), batch.size());
+      copy.appendRange(batch, 0, (int) Math.min(left, batch.size()));
+      left -= copy.size();
+      pending.add(CompletableFuture.supplyAsync(() -> lines.of(copy)));
+      if (pending.size() > BATCHES_AHEAD) {
+        out().print(pending.remove().join());
       }
-      out().print(lines);
     }
+    pending.forEach(text -> out().print(text.join()));
     out().flush();
-  }
-
-  private String line(Batch batch, int row, List<Column> columns) {
-    ObjectNode values = JsonNodeFactory.instance.objectNode();
-    for (int i = 0; i < columns.size(); i++) {
-      values.set(
-          columns.get(i).name(),
-          ValueJson.write(Values.get(batch.vector(i), columns.get(i).type(), row)));
-    }
-    return json
-        ? values.toString()
-        : columns.stream()
-            .map(column -> cell(values.path(column.name())))
-            .collect(Collectors.joining(","));
-  }
-
-  /** A null is an empty cell, and empty text is two quotes. */
-  private static String cell(JsonNode value) {
-    return value.isNull()
-        ? ""
-        : quoted(value.isContainerNode() ? value.toString() : value.asText());
-  }
-
-  private static String quoted(String text) {
-    boolean plain =
-        !text.isEmpty()
-            && text.chars().noneMatch(c -> c == ',' || c == '"' || c == '\n' || c == '\r');
-    return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
   }
 }

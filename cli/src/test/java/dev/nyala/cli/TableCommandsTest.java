@@ -71,6 +71,18 @@ class TableCommandsTest extends CommandTest {
   }
 
   @Test
+  void scanKeepsKeyOrderOverManyBatchesUpToItsLimit() {
+    table.alter(List.of(new Alteration.AddRange(RangeSpec.between(200, 100_000), false)));
+    Site.upsert(table, "many", IntStream.range(0, 60_000).toArray());
+
+    assertThat(ok("table", "scan", store, "t", "--limit", "50001").lines().skip(1).toList())
+        .isEqualTo(IntStream.rangeClosed(0, 50_000).mapToObj(k -> k + ",many").toList());
+    assertThat(ok("table", "scan", store, "t", "--json").lines().toList())
+        .isEqualTo(
+            IntStream.range(0, 60_000).mapToObj("{\"k\":%d,\"v\":\"many\"}"::formatted).toList());
+  }
+
+  @Test
   void scanTellsNullFromEmptyAndQuotesText() {
     Site.upsert(table, "a,\"b\"", 1);
     Site.upsert(table, "", 2);
