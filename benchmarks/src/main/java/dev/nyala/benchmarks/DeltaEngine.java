@@ -2,6 +2,10 @@ package dev.nyala.benchmarks;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /** Delta Lake with deletion vectors. It enforces no key. */
 final class DeltaEngine extends Engine {
@@ -26,5 +30,19 @@ final class DeltaEngine extends Engine {
   @Override
   Map<String, String> tableProperties(Table table) {
     return Map.of("delta.enableDeletionVectors", "true");
+  }
+
+  /** The change feed slows writes down, so it is off until here. */
+  @Override
+  Optional<Dataset<Row>> changeStream(Table table) {
+    sql(
+        "ALTER TABLE %s SET TBLPROPERTIES (delta.enableChangeDataFeed = true)"
+            .formatted(table.name()));
+    return Optional.of(
+        SparkSession.active()
+            .readStream()
+            .option("readChangeFeed", true)
+            .table(table.name())
+            .where("_change_type != 'update_preimage'"));
   }
 }

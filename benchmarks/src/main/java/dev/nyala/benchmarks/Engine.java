@@ -2,13 +2,16 @@ package dev.nyala.benchmarks;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.CreateTableWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.streaming.DataStreamWriter;
 
 /** A table format under Spark. The defaults are the standard SQL for each operation. */
 abstract class Engine {
@@ -76,6 +79,24 @@ abstract class Engine {
 
   void delete(Table table, String condition) {
     sql("DELETE FROM %s WHERE %s".formatted(table.name(), condition));
+  }
+
+  /** Upserts each micro-batch. */
+  DataStreamWriter<Row> upsertStream(Table table, Dataset<Row> stream) {
+    VoidFunction2<Dataset<Row>, Long> sink =
+        (rows, batch) -> {
+          if (batch == 0) {
+            // A stream's copy of the session forgets the current namespace.
+            sql("USE " + Sessions.NAMESPACE);
+          }
+          upsert(table, rows);
+        };
+    return stream.writeStream().foreachBatch(sink);
+  }
+
+  /** A stream of the table's rows, and then of those that are upserted; if the format has one. */
+  Optional<Dataset<Row>> changeStream(Table table) {
+    return Optional.of(SparkSession.active().readStream().table(table.name()));
   }
 
   /** Kudu's method: scans the table and writes Parquet. It has no way to find only the changes. */

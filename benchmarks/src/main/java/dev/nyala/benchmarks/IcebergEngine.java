@@ -2,6 +2,9 @@ package dev.nyala.benchmarks;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** Iceberg, merging on read with deletion vectors. It enforces no key. */
 final class IcebergEngine extends Engine {
@@ -33,5 +36,11 @@ final class IcebergEngine extends Engine {
         "write.merge.mode", "merge-on-read",
         "write.update.mode", "merge-on-read",
         "write.delete.mode", "merge-on-read");
+  }
+
+  /** Its streams take only appends. */
+  @Override
+  Optional<Dataset<Row>> changeStream(Table table) {
+    return Optional.empty();
   }
 }

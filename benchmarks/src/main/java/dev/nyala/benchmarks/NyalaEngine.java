@@ -4,7 +4,6 @@ import dev.nyala.backup.Backup;
 import dev.nyala.backup.run.BackupOptions;
 import dev.nyala.backup.run.RestoreOptions;
 import dev.nyala.restore.Restore;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +12,7 @@ import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.DataStreamWriter;
 
 /** Nyala, on its default settings. */
 final class NyalaEngine extends Engine {
@@ -61,6 +61,15 @@ final class NyalaEngine extends Engine {
   }
 
   @Override
+  DataStreamWriter<Row> upsertStream(Table table, Dataset<Row> stream) {
+    return stream
+        .writeStream()
+        .format("nyala")
+        .option("table", fullName(table))
+        .option("operation", "upsert");
+  }
+
+  @Override
   void backUp(Table table, Path root, boolean full) {
     BackupOptions options =
         new BackupOptions(warehouse.toString(), root.toString(), fullName(table));
@@ -76,21 +85,13 @@ final class NyalaEngine extends Engine {
 
   /** Runs backup.sh or restore.sh, which start a JVM and Spark of their own. */
   void submit(String script, Table table, Path root, String... flags) {
-    List<String> command = new ArrayList<>();
-    command.add(Checkout.path("submit-scripts/" + script).toString());
-    command.addAll(List.of("--store", warehouse.toString(), "--rootPath", root.toString()));
-    command.addAll(List.of(flags));
-    command.add(fullName(table));
-    try {
-      if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
-        throw new IllegalStateException(script + " failed");
-      }
-    } catch (IOException | InterruptedException e) {
-      throw new IllegalStateException(e);
-    }
+    List<String> arguments = new ArrayList<>(List.of(flags));
+    arguments.addAll(
+        List.of("--store", warehouse.toString(), "--rootPath", root.toString(), fullName(table)));
+    Checkout.run(script, arguments);
   }
 
-  private static String fullName(Table table) {
+  static String fullName(Table table) {
     return Sessions.NAMESPACE + "." + table.name();
   }
 }

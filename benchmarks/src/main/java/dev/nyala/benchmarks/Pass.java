@@ -37,7 +37,10 @@ record Pass(
    */
   void readAll(String step, Table table) {
     if (recorder.wantsAny(step)) {
-      repeatRead(step, () -> spark.table(table.name()).queryExecution().toRdd().count());
+      Runnable read = () -> spark.table(table.name()).queryExecution().toRdd().count();
+      // Untimed, as a query's first run is.
+      read.run();
+      repeatRead(step, read);
     }
   }
 

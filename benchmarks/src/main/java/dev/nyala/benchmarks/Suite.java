@@ -8,7 +8,9 @@ enum Suite {
   LINEITEM,
   TPCH,
   SHAPES,
+  STREAMS,
   BACKUP,
+  CLI,
   YCSB;
 
   List<String> steps() {
@@ -16,7 +18,9 @@ enum Suite {
       case LINEITEM -> LineitemWorkload.STEPS;
       case TPCH -> TpchWorkload.STEPS;
       case SHAPES -> ShapesWorkload.STEPS;
+      case STREAMS -> StreamsWorkload.STEPS;
       case BACKUP -> BackupWorkload.STEPS;
+      case CLI -> CliWorkload.STEPS;
       case YCSB -> YcsbWorkload.STEPS;
     };
   }
@@ -24,7 +28,9 @@ enum Suite {
   List<Format> engines() {
     return switch (this) {
       case LINEITEM, TPCH -> List.of(Format.values());
-      case SHAPES, BACKUP -> List.of(Format.NYALA, Format.DELTA, Format.ICEBERG, Format.PAIMON);
+      case SHAPES, STREAMS, BACKUP ->
+          List.of(Format.NYALA, Format.DELTA, Format.ICEBERG, Format.PAIMON);
+      case CLI -> List.of(Format.NYALA);
       case YCSB -> List.of(Format.NYALA, Format.PAIMON);
     };
   }
