@@ -31,6 +31,7 @@ public final class Smoke {
       Smoke smoke = new Smoke(spark);
       smoke.dataFrames();
       smoke.sql();
+      smoke.joins();
       smoke.partialUpserts();
       smoke.constants();
       smoke.rowOperations();
@@ -70,6 +71,23 @@ public final class Smoke {
     expect(
         spark.sql("SHOW TABLE STATS nyala.db.metrics").selectExpr("count(*)", "sum(rows)"),
         "4,5000");
+  }
+
+  /** Before Spark 4.2, a join by bucket can take rows from a broadcast table beneath it. */
+  private void joins() {
+    for (int buckets : List.of(2, 7)) {
+      spark.sql(
+          """
+          CREATE TABLE nyala.db.buckets%d PARTITIONED BY (bucket(%1$d, k))
+          TBLPROPERTIES (primary_key = 'k') AS SELECT id AS k, 99 - id AS v FROM range(100)"""
+              .formatted(buckets));
+    }
+    expect(
+        spark.sql(
+            """
+            SELECT /*+ BROADCAST(c), MERGE(b) */ count(*) FROM nyala.db.buckets2 a
+            JOIN nyala.db.buckets7 c ON a.v = c.k JOIN nyala.db.buckets2 b ON a.k = b.k"""),
+        "100");
   }
 
   /** From Spark 4.1, absent columns reach the connector as nulls unless it sees to them. */

@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.read.HasPartitionKey;
-import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * The hash levels that every tablet of a scan shares, and that Spark can reason about. Tables that
@@ -28,12 +28,9 @@ import org.apache.spark.sql.internal.SQLConf;
  * @param levels each level's column, by its place among the range's levels
  */
 record Bucketing(Layout layout, List<HashLevel> hash, SortedMap<Integer, Column> levels) {
-
-  private static final String ENABLED = "spark.sql.sources.v2.bucketing.enabled";
-
   static Optional<Bucketing> of(Snapshot snapshot, ScanRequest request, ScanPlan plan) {
     List<Column> columns = request.columns();
-    if (!Boolean.parseBoolean(SQLConf.get().getConfString(ENABLED))) {
+    if (!BucketJoins.areOnAndSafe()) {
       return Optional.empty();
     }
     List<List<HashLevel>> hashes =
@@ -59,13 +56,15 @@ record Bucketing(Layout layout, List<HashLevel> hash, SortedMap<Integer, Column>
   }
 
   /**
-   * Spark reads all partitions of a bucket in one task, which only a join or the user's wish
-   * justifies.
+   * Spark reads all partitions of a bucket in one task. Only the user's wish justifies that, or a
+   * join with a bucket for every core.
    */
   private boolean isWorthReporting(List<TabletPartition> partitions) {
-    return PlannedQuery.current().hasJoin()
-        || SQLConf.get().contains(ENABLED)
-        || partitions.stream().map(this::bucketsOf).distinct().count() == partitions.size();
+    long buckets = partitions.stream().map(this::bucketsOf).distinct().count();
+    return buckets == partitions.size()
+        || BucketJoins.wereAskedFor()
+        || (PlannedQuery.current().hasJoin()
+            && buckets >= SparkSession.active().sparkContext().defaultParallelism());
   }
 
   Expression[] transforms() {

@@ -10,6 +10,7 @@ public final class ScanRules {
   private ScanRules() {}
 
   public static BoxedUnit inject(SparkSessionExtensions extensions) {
+    extensions.injectPreCBORule(session -> new BucketJoins.TurnOn());
     extensions.injectPreCBORule(session -> new PlannedQuery.NoteJoins());
     extensions.injectRuntimeOptimizerRule(session -> new SortFewGroups());
     extensions.injectPlannerStrategy(OnTheDriver::new);

@@ -22,6 +22,11 @@ public final class Sessions {
     }
   }
 
+  /** Whether this is a release of a version such as 4.1. */
+  public static boolean isSpark(String version) {
+    return org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith(version + ".");
+  }
+
   /** The time zone of the session, or of the view that is being resolved. */
   public static ZoneId zone() {
     return DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone());
