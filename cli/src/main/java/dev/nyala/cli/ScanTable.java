@@ -21,6 +21,9 @@ import picocli.CommandLine.Option;
 final class ScanTable extends TableAction {
   private static final int BATCHES_AHEAD = 4;
 
+  /** The text of a larger batch is printed at once, to bound memory. */
+  private static final long LARGE_BATCH_BYTES = 4 << 20;
+
   @Option(
       names = {"--columns", "-columns"},
       paramLabel = "A,B",
@@ -54,7 +57,10 @@ final class ScanTable extends TableAction {
             () ->
                 columnList == null
                     ? schema.columns()
-                    : TableProperties.names(columnList).stream().map(schema::column).toList());
+                    : TableProperties.names(columnList).stream()
+                        .map(schema::column)
+                        .distinct()
+                        .toList());
     Filter filter = table.explained(() -> Predicates.parse(predicates, snapshot.definition()));
     try (BatchReader rows = ScanPlan.of(table, snapshot, columns, filter).openInKeyOrder()) {
       print(rows, new RowLines(columns, json));
@@ -69,20 +75,28 @@ final class ScanTable extends TableAction {
   private void print(BatchReader rows, RowLines lines) {
     out().print(lines.header());
     Queue<CompletableFuture<String>> pending = new ArrayDeque<>();
-    for (long left = limit; left > 0 && !out().checkError(); ) {
-      Batch batch = rows.next();
-      if (batch == null) {
-        break;
+    try {
+      for (long left = limit; left > 0 && !out().checkError(); ) {
+        Batch batch = rows.next();
+        if (batch == null) {
+          break;
+        }
+        Batch copy = Batch.of(lines.columns(), batch.size());
+        copy.appendRange(batch, 0, (int) Math.min(left, batch.size()));
+        left -= copy.size();
+        pending.add(CompletableFuture.supplyAsync(() -> lines.of(copy)));
+        printAllBut(batch.byteSize() > LARGE_BATCH_BYTES ? 0 : BATCHES_AHEAD, pending);
       }
-      Batch copy = Batch.of(lines.columns(), batch.size());
-      copy.appendRange(batch, 0, (int) Math.min(left, batch.size()));
-      left -= copy.size();
-      pending.add(CompletableFuture.supplyAsync(() -> lines.of(copy)));
-      if (pending.size() > BATCHES_AHEAD) {
-        out().print(pending.remove().join());
-      }
+    } finally {
+      // The rows before a damaged page are good.
+      printAllBut(0, pending);
+      out().flush();
     }
-    pending.forEach(text -> out().print(text.join()));
-    out().flush();
+  }
+
+  private void printAllBut(int count, Queue<CompletableFuture<String>> pending) {
+    while (pending.size() > count) {
+      out().print(pending.remove().join());
+    }
   }
 }

@@ -101,7 +101,7 @@ class TableCommandsTest extends CommandTest {
                     "--versionAsOf",
                     "1",
                     "--columns",
-                    "V, k")
+                    "V, k, v")
                 .lines())
         .containsExactly("{\"v\":\"old\",\"k\":1}");
   }
