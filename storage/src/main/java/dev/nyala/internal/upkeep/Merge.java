@@ -24,7 +24,7 @@ import java.util.function.Function;
 
 /**
  * Writes the live rows of some of a tablet's row sets anew, in key order. If too many overlap to be
- * open at once, it merges the smallest first, and so writes those twice.
+ * open at once, it merges the smallest first, and so writes those more than once.
  */
 record Merge(
     TabletWriter.Destination destination,
@@ -81,7 +81,7 @@ record Merge(
     }
   }
 
-  /** As few as leave every later merge full, which writes the fewest bytes twice. */
+  /** As few as leave every later merge full, which rewrites the fewest bytes. */
   private int chainsInNextMerge(Collection<List<RowSet>> chains, long budgetBytes) {
     long[] open =
         chains.stream()

@@ -123,7 +123,7 @@ class CompactionTest extends TableFixture {
   /** Five files fit. Of six, merging two first is enough. */
   @ParameterizedTest
   @CsvSource({"5, 1, 0", "6, 2, 4", "9, 2, 10", "30, 8, 74"})
-  void ofMoreOverlappingFilesThanFitInMemoryOnlyTheExcessIsWrittenTwice(
+  void ofMoreOverlappingFilesThanFitInMemoryOnlyTheExcessIsMergedEarly(
       int files, int merges, int rowsWrittenEarly) {
     create(KV);
     Snapshot empty = stored.latest();
