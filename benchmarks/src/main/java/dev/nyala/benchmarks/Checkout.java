@@ -14,14 +14,12 @@ final class Checkout {
     return Path.of(System.getProperty("nyala.checkout", "..")).resolve(relative).toAbsolutePath();
   }
 
-  /** Runs one of submit-scripts to its end. Its output is dropped, and its errors go to the log. */
-  static void run(String script, List<String> arguments) {
+  /** Runs one of submit-scripts to its end. Its errors go to the log. */
+  static void run(String script, List<String> arguments, Redirect output) {
     List<String> command = new ArrayList<>(arguments);
     command.add(0, path("submit-scripts/" + script).toString());
     ProcessBuilder process =
-        new ProcessBuilder(command)
-            .redirectOutput(Redirect.DISCARD)
-            .redirectError(Redirect.INHERIT);
+        new ProcessBuilder(command).redirectOutput(output).redirectError(Redirect.INHERIT);
     try {
       if (process.start().waitFor() != 0) {
         throw new IllegalStateException("Failed: " + command);

@@ -1,6 +1,6 @@
 package dev.nyala.benchmarks;
 
-import dev.nyala.benchmarks.Measurement.Kind;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -25,23 +25,30 @@ record CliWorkload(Pass pass, Path scratch) {
 
     String store = engine.warehouse.toString();
     String name = NyalaEngine.fullName(TABLE);
-    // Untimed, as it may build the jar.
-    Checkout.run("nyala", List.of("--help"));
-    for (int run = 0; run < pass.reads(); run++) {
-      time("describe", "table", "describe", store, name);
-      time("lookup", "table", "scan", store, name, "--predicates", "[\"=\", \"l_orderkey\", 7]");
-      time("scan-csv", "table", "scan", store, name);
-      time("scan-json", "table", "scan", store, name, "--json");
-      time("check", "table", "check", store, name);
-      time("verify", "backup", "verify", "--rootPath", backups.toString());
-      time("copy", "table", "copy", store, name, scratch.resolve("copy-" + run).toString());
+    read("describe", "table", "describe", store, name);
+    read("lookup", "table", "scan", store, name, "--predicates", "[\"=\", \"l_orderkey\", 7]");
+    read("scan-csv", "table", "scan", store, name);
+    read("scan-json", "table", "scan", store, name, "--json");
+    read("check", "table", "check", store, name);
+    read("verify", "backup", "verify", "--rootPath", backups.toString());
+    for (int run = 0; run < pass.writes(); run++) {
+      String copy = scratch.resolve("copy-" + run).toString();
+      pass.change("copy", () -> nyala("copy", "table", "copy", store, name, copy));
     }
-    time("compact", "table", "compact", store, name);
+    for (int run = 0; run < pass.writes(); run++) {
+      engine.upsert(TABLE, pass.input().changes(TABLE, Input.UPSERTS + run));
+      pass.change("compact", () -> nyala("compact", "table", "compact", store, name));
+    }
   }
 
-  private void time(String step, String... arguments) {
+  private void read(String step, String... arguments) {
+    pass.read(step, () -> nyala(step, arguments));
+  }
+
+  private void nyala(String step, String... arguments) {
     if (pass.recorder().wantsAny(step)) {
-      pass.recorder().time(step, Kind.READ, () -> Checkout.run("nyala", List.of(arguments)));
+      Redirect output = step.startsWith("scan") ? Redirect.DISCARD : Redirect.INHERIT;
+      Checkout.run("nyala", List.of(arguments), output);
     }
   }
 }

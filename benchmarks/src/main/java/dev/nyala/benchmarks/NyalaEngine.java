@@ -88,7 +88,7 @@ final class NyalaEngine extends Engine {
     List<String> arguments = new ArrayList<>(List.of(flags));
     arguments.addAll(
         List.of("--store", warehouse.toString(), "--rootPath", root.toString(), fullName(table)));
-    Checkout.run(script, arguments);
+    Checkout.run(script, arguments, ProcessBuilder.Redirect.INHERIT);
   }
 
   static String fullName(Table table) {

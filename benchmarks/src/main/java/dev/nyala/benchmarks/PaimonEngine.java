@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.streaming.DataStreamWriter;
 
 /** A Paimon primary-key table with fixed buckets and deletion vectors. */
 final class PaimonEngine extends Engine {
@@ -18,7 +19,10 @@ final class PaimonEngine extends Engine {
         "spark.sql.extensions", "org.apache.paimon.spark.extensions.PaimonSparkSessionExtensions",
         "spark.sql.catalog.paimon", "org.apache.paimon.spark.SparkCatalog",
         "spark.sql.catalog.paimon.warehouse", warehouse.toString(),
-        "spark.sql.defaultCatalog", "paimon");
+        "spark.sql.defaultCatalog", "paimon",
+        // Joins by bucket, which Nyala's extension turns on in the same way.
+        "spark.sql.sources.v2.bucketing.enabled", "true",
+        "spark.sql.sources.v2.bucketing.pushPartValues.enabled", "false");
   }
 
   @Override
@@ -39,5 +43,11 @@ final class PaimonEngine extends Engine {
   @Override
   void upsert(Table table, Dataset<Row> rows) {
     rows.write().insertInto(table.name());
+  }
+
+  @Override
+  DataStreamWriter<Row> upsertStream(Table table, Dataset<Row> stream) {
+    Path directory = warehouse.resolve(Sessions.NAMESPACE + ".db").resolve(table.name());
+    return stream.writeStream().format("paimon").option("path", directory.toString());
   }
 }

@@ -36,9 +36,12 @@ record Pass(
    * Builds every row with all its columns. Delta cannot feed the noop sink once rows are deleted.
    */
   void readAll(String step, Table table) {
+    read(step, () -> spark.table(table.name()).queryExecution().toRdd().count());
+  }
+
+  /** Times a read, after a first run that compiles code and fills caches. */
+  void read(String step, Runnable read) {
     if (recorder.wantsAny(step)) {
-      Runnable read = () -> spark.table(table.name()).queryExecution().toRdd().count();
-      // Untimed, as a query's first run is.
       read.run();
       repeatRead(step, read);
     }

@@ -3,6 +3,7 @@ package dev.nyala.benchmarks;
 import dev.nyala.benchmarks.Measurement.Kind;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -27,11 +28,14 @@ record StreamsWorkload(Pass pass, Path scratch) {
     Engine engine = pass.engine();
     Dataset<Row> rows = pass.input().rows(TABLE);
     engine.load(TABLE, rows);
-    if (pass.recorder().wantsAny("snapshot")) {
-      for (int run = 0; run < pass.reads(); run++) {
-        read("snapshot", pass.spark().readStream().table(TABLE.name()), "snapshot-" + run, rows);
-      }
-    }
+    long count = rows.count();
+    pass.read(
+        "snapshot",
+        () ->
+            read(
+                pass.spark().readStream().table(TABLE.name()),
+                "snapshot-" + UUID.randomUUID(),
+                count));
     upsert("small-batches", smallBatches());
     upsert(
         "large-batches",
@@ -76,25 +80,22 @@ record StreamsWorkload(Pass pass, Path scratch) {
   /** Reads the table's rows untimed, and then goes on from the checkpoint after each upsert. */
   private void follow(Dataset<Row> changes) {
     count(changes, "changes");
-    for (int run = 0; run < pass.writes(); run++) {
+    for (int run = 0; run <= Math.min(pass.reads(), Input.UPSERTS - 1); run++) {
       Dataset<Row> batch = pass.input().changes(TABLE, Input.UPSERTS + run);
+      long count = batch.count();
       pass.engine().upsert(TABLE, batch);
-      read("changes", changes, "changes", batch);
+      double seconds = pass.recorder().seconds("changes", () -> read(changes, "changes", count));
+      if (run > 0) {
+        pass.recorder().add("changes", Kind.READ, seconds);
+      }
     }
   }
 
-  private void read(String step, Dataset<Row> stream, String checkpoint, Dataset<Row> written) {
-    long expected = written.count();
-    pass.recorder()
-        .time(
-            step,
-            Kind.READ,
-            () -> {
-              long found = count(stream, checkpoint);
-              if (found != expected) {
-                throw new IllegalStateException("Read %d rows of %d".formatted(found, expected));
-              }
-            });
+  private void read(Dataset<Row> stream, String checkpoint, long expected) {
+    long found = count(stream, checkpoint);
+    if (found != expected) {
+      throw new IllegalStateException("Read %d rows of %d".formatted(found, expected));
+    }
   }
 
   /** Builds every row with all its columns. */
