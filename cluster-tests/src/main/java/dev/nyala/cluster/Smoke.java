@@ -88,6 +88,15 @@ public final class Smoke {
             SELECT /*+ BROADCAST(c), MERGE(b) */ count(*) FROM nyala.db.buckets2 a
             JOIN nyala.db.buckets7 c ON a.v = c.k JOIN nyala.db.buckets2 b ON a.k = b.k"""),
         "100");
+    if (!spark.version().startsWith("4.0.")) {
+      expect(
+          spark.sql(
+              """
+              WITH RECURSIVE r (n, depth) AS (SELECT id, 0 FROM range(200) UNION ALL
+                SELECT /*+ BROADCAST(r) */ e.v, depth + 1 FROM r JOIN nyala.db.buckets7 e ON n = e.k WHERE depth < 2)
+              SELECT count(*) FROM r"""),
+          "400");
+    }
   }
 
   /** From Spark 4.1, absent columns reach the connector as nulls unless it sees to them. */

@@ -4,6 +4,8 @@ import dev.nyala.internal.vector.Batch;
 import dev.nyala.internal.vector.BatchReader;
 import dev.nyala.spark.convert.VectorViews;
 import dev.nyala.spark.session.Metrics;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
@@ -34,6 +36,7 @@ public enum BatchReaders implements PartitionReaderFactory {
 
   private static final class Batches implements PartitionReader<ColumnarBatch> {
     private final BatchPartition.Progress progress = new BatchPartition.Progress();
+    private final Map<String, Long> earlier = new HashMap<>();
     private final VectorViews views;
     private final BatchReader reader;
     private @Nullable ColumnarBatch current;
@@ -57,11 +60,23 @@ public enum BatchReaders implements PartitionReaderFactory {
       return Objects.requireNonNull(current);
     }
 
+    /** Spark shows only a task's last reader, and so hands it the readings of the one before. */
+    @Override
+    public void initMetricsValues(CustomTaskMetric[] readings) {
+      for (CustomTaskMetric reading : readings) {
+        earlier.put(reading.name(), reading.value());
+      }
+    }
+
     @Override
     public CustomTaskMetric[] currentMetricsValues() {
       return new CustomTaskMetric[] {
-        new Metrics.RowsRead().of(progress.rows), new Metrics.BytesRead().of(progress.bytes)
+        total(new Metrics.RowsRead(), progress.rows), total(new Metrics.BytesRead(), progress.bytes)
       };
+    }
+
+    private CustomTaskMetric total(Metrics.Metric metric, long own) {
+      return metric.of(earlier.getOrDefault(metric.name(), 0L) + own);
     }
 
     @Override
@@ -93,6 +108,11 @@ public enum BatchReaders implements PartitionReaderFactory {
     @Override
     public InternalRow get() {
       return batches.get().getRow(row);
+    }
+
+    @Override
+    public void initMetricsValues(CustomTaskMetric[] readings) {
+      batches.initMetricsValues(readings);
     }
 
     @Override

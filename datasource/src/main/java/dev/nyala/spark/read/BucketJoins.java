@@ -11,17 +11,20 @@ final class BucketJoins {
   private static final String PUSH_VALUES = "spark.sql.sources.v2.bucketing.pushPartValues.enabled";
 
   /** Spark reads this as true. The spelling tells it from the user's own setting. */
-  private static final String BY_EXTENSION = "TRUE";
+  private static final String BY_EXTENSION = "tRuE";
 
   private BucketJoins() {}
 
   static boolean areOnAndSafe() {
+    return SQLConf.get().v2BucketingEnabled() && areSafe();
+  }
+
+  private static boolean areSafe() {
     SQLConf settings = SQLConf.get();
     // The last setting has another name in later versions, which never reach it.
-    return settings.v2BucketingEnabled()
-        && !(misplacesBuckets()
-            && (settings.v2BucketingPushPartValuesEnabled()
-                || settings.v2BucketingAllowJoinKeysSubsetOfPartitionKeys()));
+    return !misplacesBuckets()
+        || !(settings.v2BucketingPushPartValuesEnabled()
+            || settings.v2BucketingAllowJoinKeysSubsetOfPartitionKeys());
   }
 
   static boolean wereAskedFor() {
@@ -42,11 +45,14 @@ final class BucketJoins {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
       SQLConf settings = SQLConf.get();
-      if (!settings.contains(ENABLED)) {
-        settings.setConfString(ENABLED, BY_EXTENSION);
-      }
       if (misplacesBuckets() && !settings.contains(PUSH_VALUES)) {
         settings.setConfString(PUSH_VALUES, "false");
+      }
+      if (!settings.contains(ENABLED) && areSafe()) {
+        settings.setConfString(ENABLED, BY_EXTENSION);
+      } else if (!areSafe() && !wereAskedFor()) {
+        // The user has turned the push on, and other connectors would lose rows by our choice.
+        settings.unsetConf(ENABLED);
       }
       return plan;
     }

@@ -39,6 +39,9 @@ final class NyalaScan extends PlannedScan
   private final Options options;
   private final Optional<Bucketing> bucketing;
 
+  /** Spark fails on a runtime filter that comes from the previous round of a recursion. */
+  private final boolean isInRecursiveQuery = PlannedQuery.current().isRecursive();
+
   NyalaScan(ScanSource source, ScanRequest request, ScanPlan plan, Options options) {
     super(source, request, plan);
     this.options = options;
@@ -65,6 +68,9 @@ final class NyalaScan extends PlannedScan
 
   @Override
   public NamedReference[] filterAttributes() {
+    if (isInRecursiveQuery) {
+      return new NamedReference[0];
+    }
     // Only these columns skip tablets or pages. On others, the join itself drops rows sooner.
     TableDefinition table = source.snapshot().definition();
     Set<Integer> pruning = new HashSet<>(table.rangeColumnIds());

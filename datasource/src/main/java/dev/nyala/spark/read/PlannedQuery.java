@@ -21,6 +21,7 @@ public final class PlannedQuery {
 
   private final Map<TableLog, Snapshot> versions = new ConcurrentHashMap<>();
   private volatile boolean hasJoin;
+  private volatile boolean isRecursive;
 
   private PlannedQuery() {}
 
@@ -44,12 +45,22 @@ public final class PlannedQuery {
     return hasJoin;
   }
 
-  /** An optimiser rule that changes nothing, and tells the scans whether they may be joined. */
+  boolean isRecursive() {
+    return isRecursive;
+  }
+
+  /**
+   * An optimiser rule that changes nothing, and tells the scans whether and how they are joined.
+   */
   static final class NoteJoins extends Rule<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
       if (plan.containsPattern(TreePattern.JOIN())) {
         current().hasJoin = true;
+        // By name, because Spark 4.0 has no recursive queries.
+        if (plan.exists(node -> node.nodeName().equals("UnionLoop"))) {
+          current().isRecursive = true;
+        }
       }
       return plan;
     }

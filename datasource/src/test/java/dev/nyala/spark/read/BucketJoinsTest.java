@@ -8,6 +8,7 @@ import java.util.Random;
 import java.util.stream.LongStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +64,28 @@ class BucketJoinsTest extends ConnectorTest {
     assertThat(tasks(join + " WHERE k = 20")).isEqualTo(1);
     spark.conf().set(BUCKETING, false);
     assertThat(tasks(join)).isEqualTo(8);
+  }
+
+  @Test
+  void rowsReadCountsEveryTabletOfATask() {
+    spark.conf().set("spark.sql.adaptive.enabled", false);
+    spark.conf().set(BUCKETING, true);
+    create("a", "p, bucket(4, k)", 40);
+    Dataset<Row> query = spark.table("a");
+
+    assertThat(rows(query)).hasSize(40);
+    SparkPlan scan = query.queryExecution().executedPlan().collectLeaves().head();
+    assertThat(scan.metrics().apply("rowsRead").value()).isEqualTo(40);
+  }
+
+  @Test
+  void theExtensionLeavesBucketingOffWhereTheUserMakesItUnsafe() {
+    rows("SELECT 1");
+    assertThat(spark.conf().get(BUCKETING)).isEqualToIgnoringCase("true");
+
+    spark.conf().set("spark.sql.sources.v2.bucketing.pushPartValues.enabled", true);
+    rows("SELECT 1");
+    assertThat(spark.conf().get(BUCKETING)).isEqualTo("false");
   }
 
   private int tasks(String query) {
