@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -39,9 +40,10 @@ final class Input {
     if (!options.shuffled) {
       return inKeyOrder(table);
     }
+    Column draw = expr("xxhash64(%s)".formatted(String.join(", ", table.key())));
     return cached(
         table.name() + "-shuffled",
-        () -> inKeyOrder(table).repartition(FILES).sortWithinPartitions(expr("xxhash64(*)")));
+        () -> inKeyOrder(table).repartition(FILES).sortWithinPartitions(draw));
   }
 
   /**
