@@ -96,32 +96,35 @@ public final class KeySort {
   }
 
   private void sortByNextBits(int from, int to, int sharedBytes) {
-    long differing = 0;
     int longest = 0;
     for (int i = from; i < to; i++) {
-      packed[i] = word(order[i], sharedBytes);
-      differing |= packed[i] ^ packed[from];
+      packed[i] = 0;
       longest = Math.max(longest, keys.length(order[i]));
     }
-    if (differing == 0 && longest > sharedBytes) {
-      ties.push(new Tie(from, to, sharedBytes + Long.BYTES));
-      return;
+    int room = Long.SIZE - 1 - rowBits;
+    int bits = 0;
+    int settledBytes = sharedBytes;
+    while (bits < room && settledBytes < longest) {
+      long differing = loadWords(from, to, settledBytes);
+      int equalBits = Long.numberOfLeadingZeros(differing);
+      int wanted = Math.max(0, Long.SIZE - equalBits - Long.numberOfTrailingZeros(differing));
+      int taken = Math.min(wanted, room - bits);
+      for (int i = from; taken > 0 && i < to; i++) {
+        packed[i] = (packed[i] << taken) | ((spare[i] << equalBits) >>> (Long.SIZE - taken));
+      }
+      bits += taken;
+      settledBytes += taken == wanted ? Long.BYTES : (equalBits + taken) / Byte.SIZE;
+      if (taken == 0 && bits > 0) {
+        // The bits so far may leave no ties, and then a long shared suffix need not be read.
+        break;
+      }
     }
-    boolean byLength = differing == 0;
-    int equalBits = Long.numberOfLeadingZeros(differing);
-    int bits =
-        byLength
-            ? Integer.SIZE
-            : Math.min(
-                Long.SIZE - equalBits - Long.numberOfTrailingZeros(differing),
-                Long.SIZE - 1 - rowBits);
+    // Keys that are equal once padded with zeros differ only in length.
+    boolean byLength = bits == 0;
     for (int i = from; i < to; i++) {
-      // Keys that are equal once padded with zeros differ only in length.
-      long digits =
-          byLength ? keys.length(order[i]) : (packed[i] << equalBits) >>> (Long.SIZE - bits);
-      packed[i] = (digits << rowBits) | order[i];
+      packed[i] = ((byLength ? keys.length(order[i]) : packed[i]) << rowBits) | order[i];
     }
-    sortPacked(from, to, bits);
+    sortPacked(from, to, byLength ? Integer.SIZE : bits);
     int start = from;
     for (int i = from; i < to; i++) {
       order[i] = (int) (packed[i] & ((1L << rowBits) - 1));
@@ -129,11 +132,21 @@ public final class KeySort {
         if (byLength) {
           distinct &= start == i;
         } else {
-          sortOrDefer(start, i + 1, sharedBytes + (equalBits + bits) / Byte.SIZE);
+          sortOrDefer(start, i + 1, settledBytes);
         }
         start = i + 1;
       }
     }
+  }
+
+  /** Puts a word of each key in {@link #spare}, and returns the bits in which any two differ. */
+  private long loadWords(int from, int to, int offset) {
+    long differing = 0;
+    for (int i = from; i < to; i++) {
+      spare[i] = word(order[i], offset);
+      differing |= spare[i] ^ spare[from];
+    }
+    return differing;
   }
 
   private void sortPacked(int from, int to, int bits) {

@@ -112,7 +112,10 @@ public final class RunWriter implements AutoCloseable {
     }
   }
 
-  /** The writers of a process share a fifth of its heap; growing arrays take up to twice that. */
+  /**
+   * The writers of a process share a fifth of its heap. Growing arrays take up to twice that, and
+   * sorting as much again.
+   */
   private static long budget() {
     return Math.min(1L << 30, Runtime.getRuntime().maxMemory() / 5 / OPEN_WRITERS.get());
   }
@@ -175,7 +178,7 @@ public final class RunWriter implements AutoCloseable {
     SlotBuffer.Sorted sorted = buffer.sorted();
     // One more small file for a tablet that has files spares it a rewrite.
     if (buffer.bytes() >= OWN_FILE_BYTES || few == Few.OWN_FILE || (isLast && lane.hadFile)) {
-      sorted.batches().forEachRemaining(noting(lane, file(lane)::write));
+      sorted.batches().forEach(noting(lane, file(lane)::write));
       endFile(lane, sorted.distinct());
     } else {
       Run.Place place =
@@ -223,15 +226,13 @@ public final class RunWriter implements AutoCloseable {
 
   private Run.Place keep(Lane lane, SlotBuffer.Sorted sorted) {
     Batch all = Batch.of(columns, sorted.rows());
-    sorted
-        .batches()
-        .forEachRemaining(noting(lane, batch -> all.appendRange(batch, 0, batch.size())));
+    sorted.batches().forEach(noting(lane, batch -> all.appendRange(batch, 0, batch.size())));
     return new Run.InMemory(columns, all);
   }
 
   private Run.Place spill(Lane lane, SlotBuffer.Sorted sorted) {
     RowSetWriter writer = new RowSetWriter(spill.output(), columns, keyIds);
-    sorted.batches().forEachRemaining(noting(lane, writer::write));
+    sorted.batches().forEach(noting(lane, writer::write));
     return new Run.Spilled(spill.last(writer.finish().bytes()));
   }
 

@@ -7,8 +7,6 @@ import dev.nyala.internal.vector.BytesVector;
 import dev.nyala.schema.Bytes;
 import dev.nyala.schema.Column;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -18,8 +16,13 @@ final class SlotBuffer {
   private static final int MAX_CHUNK_ROWS = 8192;
   private static final long MAX_CHUNK_BYTES = 4 << 20;
 
+  /** Each batch is valid until the sink returns. */
+  interface Batches {
+    void forEach(Consumer<Batch> sink);
+  }
+
   /** Rows in key order. */
-  record Sorted(Iterator<Batch> batches, int rows, Bytes minKey, Bytes maxKey, boolean distinct) {}
+  record Sorted(Batches batches, int rows, Bytes minKey, Bytes maxKey, boolean distinct) {}
 
   private final List<Column> columns;
   private final List<Column> keyColumns;
@@ -113,37 +116,11 @@ final class SlotBuffer {
     int[] moved = order.rows();
     return new Sorted(
         moved == null
-            ? chunks.stream().filter(chunk -> chunk.size() > 0).iterator()
-            : gather(moved),
+            ? sink -> chunks.stream().filter(chunk -> chunk.size() > 0).forEach(sink)
+            : new Reordered(columns, chunks, moved),
         rows,
         keys.get(order.row(0)),
         keys.get(order.row(rows - 1)),
         order.distinct());
-  }
-
-  private Iterator<Batch> gather(int[] order) {
-    int[] chunkOfRow = new int[rows];
-    int[] starts = new int[chunks.size() + 1];
-    for (int chunk = 0; chunk < chunks.size(); chunk++) {
-      starts[chunk + 1] = starts[chunk] + chunks.get(chunk).size();
-      Arrays.fill(chunkOfRow, starts[chunk], starts[chunk + 1], chunk);
-    }
-    int[] which = new int[rows];
-    int[] within = new int[rows];
-    for (int i = 0; i < rows; i++) {
-      which[i] = chunkOfRow[order[i]];
-      within[i] = order[i] - starts[which[i]];
-    }
-    // Long batches, because a column's values stay in the processor's cache while it is gathered.
-    int step = (int) Math.max(1, Math.min(rows, MAX_CHUNK_BYTES * rows / bytes()));
-    Batch batch = Batch.of(columns, step);
-    return IntStream.iterate(0, from -> from < rows, from -> from + step)
-        .mapToObj(
-            from -> {
-              batch.clear();
-              batch.appendMixed(chunks, which, within, from, Math.min(rows, from + step));
-              return batch;
-            })
-        .iterator();
   }
 }

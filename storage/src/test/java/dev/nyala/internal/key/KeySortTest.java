@@ -13,15 +13,17 @@ class KeySortTest {
   @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8})
   void sortsAsAStableComparisonSortDoes(long seed) {
     Random random = new Random(seed);
-    for (int round = 0; round < 20; round++) {
+    for (int round = 0; round < 40; round++) {
       // Few letters, zeros among them, and a shared prefix make every kind of tie.
       int letters = 1 + random.nextInt(round % 2 == 0 ? 3 : 256);
       int shared = random.nextInt(30);
       int longest = 1 + random.nextInt(24);
+      // Gaps leave few differing bits in a word, as small numbers in a compound key do.
+      int gap = round % 4 < 2 ? 1 : 1 + random.nextInt(20);
       BytesVector keys = new BytesVector(0);
       for (int row = random.nextInt(3000); row > 0; row--) {
-        byte[] key = new byte[shared + random.nextInt(longest + 1)];
-        for (int i = shared; i < key.length; i++) {
+        byte[] key = new byte[shared + random.nextInt(longest * gap + 1)];
+        for (int i = shared; i < key.length; i += gap) {
           key[i] = (byte) (random.nextInt(letters) * 127);
         }
         keys.add(key);
