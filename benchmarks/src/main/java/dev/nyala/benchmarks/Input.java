@@ -2,6 +2,8 @@ package dev.nyala.benchmarks;
 
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.pmod;
 
 import dev.nyala.examples.tpch.TpchData;
 import java.nio.file.Files;
@@ -40,10 +42,9 @@ final class Input {
     if (!options.shuffled) {
       return inKeyOrder(table);
     }
-    Column draw = expr("xxhash64(%s)".formatted(String.join(", ", table.key())));
     return cached(
         table.name() + "-shuffled",
-        () -> inKeyOrder(table).repartition(FILES).sortWithinPartitions(draw));
+        () -> inKeyOrder(table).repartition(FILES).sortWithinPartitions(keyHash(table)));
   }
 
   /**
@@ -98,13 +99,16 @@ final class Input {
     String amount = lineitem ? "l_quantity" : "o_totalprice";
     // TPC-H uses line numbers 1 to 7, and the first 8 of every 32 order keys.
     String lastKey = table.key().get(table.key().size() - 1);
-    String draw = "pmod(xxhash64(%s), 1000)".formatted(String.join(", ", table.key()));
-    return rows.withColumn("draw", expr(draw))
+    return rows.withColumn("draw", pmod(keyHash(table), lit(1000)))
         .where(col("draw").lt(10 * BATCHES))
         .withColumn(amount, col(amount).plus(1).cast(rows.schema().apply(amount).dataType()))
         .withColumn(lastKey, expr("%s + if(draw %% 10 = 0, 8, 0)".formatted(lastKey)))
         .withColumn("batch", expr("draw div 10"))
         .drop("draw");
+  }
+
+  private static Column keyHash(Table table) {
+    return expr("xxhash64(%s)".formatted(String.join(", ", table.key())));
   }
 
   private Dataset<Row> cached(String name, Supplier<Dataset<Row>> generator) {
