@@ -19,11 +19,14 @@ import org.apache.commons.math3.random.Well19937c;
  * drawn from a Zipfian distribution. Every update is a commit, and every read is checked.
  */
 final class YcsbWorkload {
-  static final List<String> STEPS = List.of("load", "c", "uniform-reads", "b", "a", "commits");
+  static final List<String> STEPS =
+      List.of("load", "first-reads", "c", "uniform-reads", "b", "a", "commits");
 
   private static final int ROWS_AT_SCALE_1 = 5_000_000;
 
   private static final Duration SAMPLE = Duration.ofSeconds(2);
+  private static final int FIRST_READS = 1000;
+  private static final int UNTIMED_SAMPLES = 4;
 
   private final KeyValueStore store;
   private final Recorder recorder;
@@ -44,6 +47,11 @@ final class YcsbWorkload {
   void run() {
     recorder.time(
         "load", Kind.WRITE, () -> store.load(() -> IntStream.range(0, rows).mapToObj(this::entry)));
+    if (recorder.wantsAny("first-reads")) {
+      // What the caches cost before they pay.
+      recorder.time(
+          "first-reads", Kind.READ, () -> random.ints(FIRST_READS, 0, rows).forEach(this::read));
+    }
     IntSupplier zipfian = () -> popular.sample() - 1;
     mix("c", zipfian, 0);
     mix("uniform-reads", () -> random.nextInt(rows), 0);
@@ -56,8 +64,8 @@ final class YcsbWorkload {
     if (!recorder.wantsAny(step)) {
       return;
     }
-    // Untimed: long enough to compile the code, and to touch every file so that caches are built.
-    for (int run = 0; run < 2; run++) {
+    // Untimed: long enough to compile the code, and for both stores to build their caches.
+    for (int run = 0; run < UNTIMED_SAMPLES; run++) {
       operate(row, updatePercent);
     }
     for (int sample = 0; sample < samples; sample++) {

@@ -20,12 +20,12 @@ import dev.nyala.schema.TableName;
 import dev.nyala.schema.TableSpec;
 import dev.nyala.schema.WriteResult;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -41,10 +41,12 @@ public final class Table {
 
   private final StoredTable table;
   private final SharedCommit commits;
+  private final KeyLookup lookup;
 
   Table(StoredTable table, SharedCommit commits) {
     this.table = table;
     this.commits = commits;
+    this.lookup = new KeyLookup(table);
   }
 
   /** Its name when it was opened. */
@@ -106,8 +108,12 @@ public final class Table {
   /** The row with these values of the key columns, in key order. */
   public Optional<Row> get(Object... key) {
     Snapshot snapshot = table.latest();
-    Schema schema = snapshot.schema();
-    List<Column> keyColumns = schema.keyColumns();
+    return lookup
+        .find(snapshot, keyColumns -> checkedKey(keyColumns, key))
+        .map(row -> new Row(snapshot.schema().columns(), row));
+  }
+
+  private List<Object> checkedKey(List<Column> keyColumns, Object[] key) {
     if (key.length != keyColumns.size() || Arrays.asList(key).contains(null)) {
       throw new InvalidInputException(
           "%s is not a key of table '%s'. Give one value for each of: %s."
@@ -116,11 +122,11 @@ public final class Table {
                   name(),
                   keyColumns.stream().map(Column::name).collect(Collectors.joining(", "))));
     }
-    List<Object> values =
-        IntStream.range(0, key.length)
-            .mapToObj(i -> Mutations.coerce(table, keyColumns.get(i), key[i]))
-            .toList();
-    return KeyLookup.find(table, snapshot, values).map(row -> new Row(schema.columns(), row));
+    List<Object> values = new ArrayList<>(key.length);
+    for (int i = 0; i < key.length; i++) {
+      values.add(Mutations.coerce(table, keyColumns.get(i), key[i]));
+    }
+    return values;
   }
 
   /** A scan of every row and column of the latest version, to narrow down and then read. */

@@ -105,7 +105,8 @@ public final class LiveKeys implements AutoCloseable {
     return positionOf[key];
   }
 
-  private static int countBelow(BytesVector keys, Bytes bound, boolean orEqual) {
+  /** How many of some ascending keys are below a bound. */
+  static int countBelow(BytesVector keys, Bytes bound, boolean orEqual) {
     int low = 0;
     int high = keys.size();
     while (low < high) {
