@@ -18,7 +18,10 @@ final class ChunkDictionary {
   private static final int MAX_BYTES = 1 << 20;
   private static final int MIN_FIRST_PAGE_VALUES = 16;
 
-  /** A first page with this many values suggests that more pages will share its entries. */
+  /**
+   * A first page with this many values, or less surely rows, suggests that more pages will share
+   * its entries.
+   */
   private static final int FULL_PAGE_VALUES = 2048;
 
   private final Physical physical;
@@ -35,8 +38,8 @@ final class ChunkDictionary {
     this.declined = isKey || physical == Physical.BOOLEAN;
   }
 
-  /** Appends the codes of some values to the encoder's body, or returns false. */
-  boolean encode(Vector values, int from, int to) {
+  /** Appends the codes of the values of a page of rows to the encoder's body, or returns false. */
+  boolean encode(Vector values, int from, int to, int rows) {
     int count = to - from;
     declined |= usedEntries == 0 && count < MIN_FIRST_PAGE_VALUES;
     if (declined) {
@@ -54,7 +57,8 @@ final class ChunkDictionary {
         all.size() > MAX_ENTRIES
             || all.byteSize() > MAX_BYTES
             || (usedEntries == 0
-                && !paysOnFirstPage(values, from, to, all.size(), encoder.body.size() - start));
+                && !paysOnFirstPage(
+                    values, from, to, rows, all.size(), encoder.body.size() - start));
     if (declined) {
       encoder.body.truncate(start);
       builder = null;
@@ -78,10 +82,12 @@ final class ChunkDictionary {
     return !declined;
   }
 
-  private boolean paysOnFirstPage(Vector values, int from, int to, int distinct, int codeBytes) {
+  private boolean paysOnFirstPage(
+      Vector values, int from, int to, int rows, int distinct, int codeBytes) {
     int count = to - from;
     if (!physical.isInteger()) {
-      return distinct <= count * (count < FULL_PAGE_VALUES ? 0.6 : 0.95);
+      return distinct
+          <= count * (count >= FULL_PAGE_VALUES ? 0.95 : rows >= FULL_PAGE_VALUES ? 0.8 : 0.6);
     }
     ByteSink body = encoder.body;
     int start = body.size();

@@ -1,6 +1,7 @@
 package dev.nyala.internal.parquet;
 
 import dev.nyala.internal.parquet.encoding.ByteSink;
+import dev.nyala.internal.parquet.encoding.Compression.Repeats;
 import dev.nyala.internal.parquet.encoding.RunLengths;
 import dev.nyala.internal.parquet.encoding.ValueCodec;
 import dev.nyala.internal.vector.BytesVector;
@@ -27,6 +28,7 @@ final class ChunkWriter {
   private final List<byte[]> pages = new ArrayList<>();
   private final List<PageLocation> locations = new ArrayList<>();
   private final List<PageEncodingStats> encodings = new ArrayList<>();
+  private Repeats repeats;
   private long bytes;
   private long uncompressedBytes;
   private long entries;
@@ -39,6 +41,7 @@ final class ChunkWriter {
     this.leaf = route.leaf();
     this.isKey = isKey;
     this.encoder = encoder;
+    this.repeats = Repeats.of(leaf.leafType());
     this.dictionary = new ChunkDictionary(leaf.leafType(), encoder, isKey);
     this.bounds = new BoundsWriter(leaf.leafType(), isKey);
   }
@@ -76,7 +79,9 @@ final class ChunkWriter {
     header.setDefinition_levels_byte_length(
         encoder.body.size() - header.repetition_levels_byte_length);
     boolean coded =
-        from < to ? dictionary.encode(values, from, to) : dictionary.encodeNulls(header.num_nulls);
+        from < to
+            ? dictionary.encode(values, from, to, header.num_rows)
+            : dictionary.encodeNulls(header.num_nulls);
     header.setEncoding(
         coded ? Encoding.RLE_DICTIONARY : ValueCodec.choose(leaf.leafType(), to - from, isKey));
     if (!coded) {
@@ -101,7 +106,7 @@ final class ChunkWriter {
     int size = encoder.body.size();
     // A page of another size holds another kind of data.
     boolean tried = pagesUntilTry == 0 || Math.abs(size - incompressibleBytes) > size / 8;
-    PageEncoder.Encoded page = encoder.dataPage(leaf.leafType(), header, tried);
+    PageEncoder.Encoded page = encoder.dataPage(repeats, header, tried);
     if (tried) {
       pagesUntilTry = page.isCompressed() ? 0 : PAGES_BETWEEN_TRIES;
       incompressibleBytes = size;
@@ -120,6 +125,10 @@ final class ChunkWriter {
       }
     }
     encodings.add(new PageEncodingStats(type, encoding, 1));
+  }
+
+  void compressBy(Repeats repeats) {
+    this.repeats = repeats;
   }
 
   boolean hasLeftDictionary() {

@@ -25,7 +25,9 @@ final class ColumnWriter {
     Vector[] vectors = {column};
     for (int start = from; start < to; ) {
       if (!sized && column instanceof BytesVector strings && chunks.get(0).hasLeftDictionary()) {
-        pageBytes = PageSizes.forStrings(strings, start, to, encoder.body);
+        TextStorage storage = TextStorage.of(strings, start, to, encoder.body);
+        pageBytes = storage.pageBytes();
+        chunks.get(0).compressBy(storage.repeats());
         sized = true;
       }
       int end = PageSizes.endWithin(vectors, start, to, pageBytes);

@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param firstRows the position of each page's first row, then the file's row count
  * @param dictionaries the dictionary page of each page's chunk
+ * @param fetches how often each page has come from the file; threads may lose counts
  */
 record LeafPages(
     int[] firstRows,
     long[] offsets,
     int[] lengths,
     int[] checksums,
-    @Nullable Dictionary[] dictionaries) {
+    @Nullable Dictionary[] dictionaries,
+    int[] fetches) {
   /** A dictionary page, and whether its chunk has nulls. */
   record Dictionary(long offset, int length, int checksum, boolean hasNulls) {}
 
@@ -33,7 +35,8 @@ record LeafPages(
             new long[count],
             new int[count],
             new int[count],
-            new Dictionary[count]);
+            new Dictionary[count],
+            new int[count]);
     int page = 0;
     int firstRow = 0;
     for (int group = 0; group < chunks.size(); group++) {
@@ -63,6 +66,20 @@ record LeafPages(
 
   int count() {
     return offsets.length;
+  }
+
+  /** Whether a page is being read again. Only then is it looked for in the cache. */
+  boolean wasFetched(int page) {
+    return fetches[page] > 0;
+  }
+
+  /**
+   * Counts a fetch, and says whether to cache the page: on the second, so that a single pass pays
+   * nothing, and then ever more rarely, so that a table that does not fit pays little.
+   */
+  boolean countFetch(int page) {
+    int count = ++fetches[page];
+    return count > 1 && Integer.bitCount(count) == 1;
   }
 
   /** The page that holds a row, which is likely the guessed page or the next. */

@@ -20,9 +20,9 @@ final class LeafReader {
   private final Physical stored;
   private final boolean isNested;
   private final LeafPages pages;
-  private final PageFetcher fetcher;
   private final Levels levels = new Levels();
   private LeafPages.@Nullable Dictionary dictionaryPage;
+  private @Nullable PageFetcher fetcher;
   private @Nullable Vector dictionary;
   private @Nullable Vector values;
   private int[] codes = new int[0];
@@ -35,7 +35,6 @@ final class LeafReader {
     this.stored = stored;
     this.isNested = isNested;
     this.pages = session.index().pages(leaf);
-    this.fetcher = session.fetcher(pages);
   }
 
   /** The levels of the last page of a nested column. */
@@ -56,25 +55,13 @@ final class LeafReader {
 
   Page read(int page, Wanted wanted) {
     loadDictionary(page, wanted);
-    int start = fetcher.fetch(page, wanted);
-    byte[] data = fetcher.buffer();
-    int length = pages.lengths()[page];
-    session.countPage(length);
-    PageHeader header = Thrift.read(Util::readPageHeader, data, start, length);
-    DataPageHeaderV2 details = header.data_page_header_v2;
-    int body = start + length - header.compressed_page_size;
+    OpenedPage opened = open(page, wanted);
+    session.countPage(pages.lengths()[page]);
+    DataPageHeaderV2 details = opened.header();
     int count = details.num_values - details.num_nulls;
-    readLevels(details, data, body);
+    readLevels(opened);
 
-    int levelBytes = details.repetition_levels_byte_length + details.definition_levels_byte_length;
-    ByteSource in =
-        details.is_compressed
-            ? session.decompress(
-                data,
-                body + levelBytes,
-                header.compressed_page_size - levelBytes,
-                header.uncompressed_page_size - levelBytes)
-            : new ByteSource(data, body + levelBytes);
+    ByteSource in = opened.values();
     boolean coded = details.encoding == Encoding.RLE_DICTIONARY;
     if ((coded || slots > count) && codes.length < slots) {
       codes = new int[slots];
@@ -88,7 +75,44 @@ final class LeafReader {
         coded);
   }
 
-  private void readLevels(DataPageHeaderV2 details, byte[] data, int body) {
+  private OpenedPage open(int page, Wanted wanted) {
+    long offset = pages.offsets()[page];
+    OpenedPage opened = pages.wasFetched(page) ? Caches.opened(session.index(), offset) : null;
+    if (opened == null) {
+      opened = fetch(page, wanted);
+      // A point read keeps the decoded page instead.
+      if (!session.isCaching() && pages.countFetch(page)) {
+        Caches.keep(session.index(), offset, opened);
+      }
+    }
+    return opened;
+  }
+
+  private OpenedPage fetch(int page, Wanted wanted) {
+    int start = fetcher().fetch(page, wanted);
+    byte[] data = fetcher().buffer();
+    int length = pages.lengths()[page];
+    PageHeader header = Thrift.read(Util::readPageHeader, data, start, length);
+    DataPageHeaderV2 details = header.data_page_header_v2;
+    int levelStart = start + length - header.compressed_page_size;
+    int valueStart = levelStart + OpenedPage.levelBytes(details);
+    int valueBytes = header.uncompressed_page_size - OpenedPage.levelBytes(details);
+    if (!details.is_compressed) {
+      return new OpenedPage(details, data, levelStart, data, valueStart, valueBytes);
+    }
+    byte[] plain = session.decompress(data, valueStart, start + length - valueStart, valueBytes);
+    return new OpenedPage(details, data, levelStart, plain, 0, valueBytes);
+  }
+
+  private PageFetcher fetcher() {
+    if (fetcher == null) {
+      fetcher = session.fetcher(pages);
+    }
+    return fetcher;
+  }
+
+  private void readLevels(OpenedPage page) {
+    DataPageHeaderV2 details = page.header();
     slots = details.num_values;
     if (!isNested && details.num_nulls == 0) {
       return;
@@ -98,13 +122,10 @@ final class LeafReader {
     levels.count = slots;
     if (shape.repetition() > 0) {
       RunLengths.decode(
-          new ByteSource(data, body),
-          RunLengths.width(shape.repetition()),
-          levels.repetitions,
-          slots);
+          page.repetitions(), RunLengths.width(shape.repetition()), levels.repetitions, slots);
     }
-    ByteSource definitions = new ByteSource(data, body + details.repetition_levels_byte_length);
-    RunLengths.decode(definitions, RunLengths.width(shape.valueLevel()), levels.definitions, slots);
+    RunLengths.decode(
+        page.definitions(), RunLengths.width(shape.valueLevel()), levels.definitions, slots);
     for (int i = 0; shape.slotLevel() > 0 && i < levels.count; i++) {
       slots -= levels.definitions[i] < shape.slotLevel() ? 1 : 0;
     }
@@ -169,25 +190,25 @@ final class LeafReader {
     if (needed != null && !needed.equals(dictionaryPage)) {
       dictionary =
           session.dictionary(
-              needed.offset(), shape.leafType(), () -> readDictionary(needed, page, wanted));
+              needed.offset(),
+              shape.leafType(),
+              pages.wasFetched(page),
+              () -> readDictionary(needed, page, wanted));
       dictionaryPage = needed;
     }
   }
 
   private Vector readDictionary(LeafPages.Dictionary location, int page, Wanted wanted) {
-    int start = fetcher.fetch(location, page, wanted);
+    int start = fetcher().fetch(location, page, wanted);
+    byte[] data = fetcher().buffer();
     session.countPage(location.length());
-    PageHeader header =
-        Thrift.read(Util::readPageHeader, fetcher.buffer(), start, location.length());
+    PageHeader header = Thrift.read(Util::readPageHeader, data, start, location.length());
     int body = start + location.length() - header.compressed_page_size;
     int count = header.dictionary_page_header.num_values;
     Vector entries = shape.leafType().newVector(count + 1);
-    decode(
-        Encoding.PLAIN,
-        session.decompress(
-            fetcher.buffer(), body, header.compressed_page_size, header.uncompressed_page_size),
-        count,
-        entries);
+    byte[] plain =
+        session.decompress(data, body, header.compressed_page_size, header.uncompressed_page_size);
+    decode(Encoding.PLAIN, new ByteSource(plain, 0), count, entries);
     if (location.hasNulls()) {
       entries.appendNull();
     }

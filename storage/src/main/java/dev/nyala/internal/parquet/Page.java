@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param codes for each row, the index of its value
  * @param hasDictionary whether the values belong to many pages, and so never change
  */
-record Page(
-    int firstRow, int endRow, Vector values, int @Nullable [] codes, boolean hasDictionary) {
+record Page(int firstRow, int endRow, Vector values, int @Nullable [] codes, boolean hasDictionary)
+    implements Caches.Sized {
   boolean holds(int position) {
     return firstRow <= position && position < endRow;
   }
@@ -49,7 +49,8 @@ record Page(
   }
 
   /** Without a dictionary, which is cached on its own. */
-  long memoryBytes() {
+  @Override
+  public long memoryBytes() {
     return (hasDictionary ? 0 : values.byteSize())
         + (codes == null ? 0 : (long) Integer.BYTES * codes.length);
   }

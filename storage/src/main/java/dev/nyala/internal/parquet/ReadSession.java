@@ -1,7 +1,6 @@
 package dev.nyala.internal.parquet;
 
 import dev.nyala.internal.parquet.encoding.ByteSink;
-import dev.nyala.internal.parquet.encoding.ByteSource;
 import dev.nyala.internal.parquet.encoding.Compression;
 import dev.nyala.internal.parquet.encoding.Physical;
 import dev.nyala.internal.parquet.encoding.ValueCodec;
@@ -95,10 +94,10 @@ final class ReadSession {
     scanning = true;
   }
 
-  /** The decompressed bytes, valid until the next call. */
-  ByteSource decompress(byte[] data, int start, int length, int size) {
+  /** An array that starts with the decompressed bytes, valid until the next call. */
+  byte[] decompress(byte[] data, int start, int length, int size) {
     Compression.decompress(data, start, length, size, decompressed);
-    return new ByteSource(decompressed.data(), 0);
+    return decompressed.data();
   }
 
   /** Says how many rows are asked for next, which decides whether pages go through the cache. */
@@ -114,8 +113,8 @@ final class ReadSession {
     return Caches.page(index, offset, readAs, reader);
   }
 
-  Vector dictionary(long offset, Physical readAs, Supplier<Vector> reader) {
-    return caching
+  Vector dictionary(long offset, Physical readAs, boolean isReadAgain, Supplier<Vector> reader) {
+    return caching || isReadAgain
         ? cached(offset, readAs, () -> new Page(0, 0, reader.get(), null, false)).values()
         : reader.get();
   }

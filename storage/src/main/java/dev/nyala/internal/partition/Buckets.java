@@ -29,6 +29,9 @@ public final class Buckets {
     hash = tail > 0 ? hash * MULTIPLIER : hash;
     hash = (hash ^ (hash >>> SHIFT)) * MULTIPLIER;
     hash ^= hash >>> SHIFT;
+    if (Integer.bitCount(level.buckets()) == 1) {
+      return (int) hash & (level.buckets() - 1);
+    }
     // An unsigned remainder; Java 17's own is slow.
     return (int) ((((hash >>> 1) % level.buckets() << 1) + (hash & 1)) % level.buckets());
   }

@@ -1,6 +1,6 @@
 package dev.nyala.internal.scan;
 
-import dev.nyala.error.InvalidInputException;
+import dev.nyala.internal.io.Allowance;
 import dev.nyala.internal.io.UnnamedFile;
 import dev.nyala.internal.table.RowSet;
 import dev.nyala.schema.Schema;
@@ -24,9 +24,7 @@ import org.slf4j.LoggerFactory;
  * too large for it cannot keep the disk busy, and deleted rows do not stay for long. Thread-safe.
  */
 final class LocalCopies {
-  static final String LIMIT_PROPERTY = "nyala.lookup.cache.mb";
-
-  private static final long DEFAULT_LIMIT_MB = 2048;
+  private static final Allowance DISK = new Allowance("nyala.lookup.cache.mb", 2L << 30);
   private static final Duration LIFETIME = Duration.ofMinutes(15);
   private static final long HEAP_SHARE = Runtime.getRuntime().maxMemory() / 16;
 
@@ -58,24 +56,12 @@ final class LocalCopies {
   private static synchronized LocalCopies begin() {
     LocalCopies known = current;
     if (known == null || known.ended) {
-      known =
-          new LocalCopies(
-              Path.of(System.getProperty("java.io.tmpdir")),
-              limitOf(System.getProperty(LIMIT_PROPERTY, String.valueOf(DEFAULT_LIMIT_MB))));
+      known = new LocalCopies(Path.of(System.getProperty("java.io.tmpdir")), DISK.bytes());
       CompletableFuture.delayedExecutor(LIFETIME.toSeconds(), TimeUnit.SECONDS, Runnable::run)
           .execute(known::end);
       current = known;
     }
     return known;
-  }
-
-  static long limitOf(String megabytes) {
-    if (!megabytes.strip().matches("\\d{1,9}")) {
-      throw new InvalidInputException(
-          "The system property %s is '%s'. Give a whole number of megabytes, or 0 for no cache."
-              .formatted(LIMIT_PROPERTY, megabytes));
-    }
-    return Long.parseLong(megabytes.strip()) << 20;
   }
 
   /** The copy, perhaps still empty, of a row set in these columns; null if it gets none. */
@@ -126,7 +112,7 @@ final class LocalCopies {
                   + " at a local disk with room, or set {}=0.",
               directory,
               cause,
-              LIMIT_PROPERTY);
+              DISK.property());
       release();
     }
   }

@@ -1,6 +1,7 @@
 package dev.nyala.internal.write;
 
 import dev.nyala.internal.vector.Batch;
+import dev.nyala.internal.vector.LongVector;
 import dev.nyala.internal.vector.Vector;
 import dev.nyala.schema.Column;
 import java.util.Arrays;
@@ -64,17 +65,24 @@ record Reordered(List<Column> columns, List<Batch> chunks, int[] order)
   /** Each row's own size, since long values may sort together. */
   private long[] rowBytes() {
     long[] bytes = new long[order.length];
+    Arrays.fill(bytes, Long.BYTES * numberColumns());
     int first = 0;
     for (Batch chunk : chunks) {
       for (int column = 0; column < chunk.width(); column++) {
         Vector vector = chunk.vector(column);
-        for (int row = 0; row < chunk.size(); row++) {
+        for (int row = 0; !(vector instanceof LongVector) && row < chunk.size(); row++) {
           bytes[first + row] += vector.byteSize(row, row + 1);
         }
       }
       first += chunk.size();
     }
     return bytes;
+  }
+
+  private long numberColumns() {
+    return IntStream.range(0, columns.size())
+        .filter(column -> chunks.get(0).vector(column) instanceof LongVector)
+        .count();
   }
 
   /** The rows of each section in arrival order. Fills in what puts them in the wanted one. */

@@ -116,6 +116,23 @@ class ResourcesTest {
   }
 
   @Test
+  void pagesThatWereScannedTwiceComeFromMemory() {
+    RandomRows random = new RandomRows(1);
+    List<Column> columns = random.columns(3);
+    Batch rows = random.rows(columns, 3 * PageSizes.MAX_ROWS);
+    FileSlice slice = counting(TestFile.write(directory, columns, rows));
+    for (int scan = 1; scan <= 3; scan++) {
+      try (ParquetFile file = ParquetFile.open(slice)) {
+        requests = 0;
+        Cells.assertSameRows(
+            Cells.rows(file.scan(columns, Condition.TRUE, new RoaringBitmap())), Cells.rows(rows));
+
+        assertThat(requests == 0).as("scan %d reads nothing", scan).isEqualTo(scan == 3);
+      }
+    }
+  }
+
+  @Test
   void scatteredRowsCostOnlyTheirOwnPages() {
     List<Column> columns = keyAnd(3, Scalar.BIGINT);
     try (ParquetFile file =
@@ -129,8 +146,12 @@ class ResourcesTest {
     }
   }
 
-  /** Counts the reads after the file's index is cached. */
   private ParquetFile openCounting(TestFile file) {
+    return ParquetFile.open(counting(file));
+  }
+
+  /** Counts the reads after the file's index is cached. */
+  private FileSlice counting(TestFile file) {
     FileSlice slice = file.slice();
     ParquetFile.open(slice).close();
     InvocationHandler counting =
@@ -142,7 +163,7 @@ class ResourcesTest {
         (FileStore)
             Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {FileStore.class}, counting);
-    return ParquetFile.open(new FileSlice(store, slice.path(), 0, slice.length()));
+    return new FileSlice(store, slice.path(), 0, slice.length());
   }
 
   private final class CountingInput implements Input {

@@ -3,11 +3,9 @@ package dev.nyala.internal.scan;
 import static dev.nyala.client.TestTables.KV;
 import static dev.nyala.client.TestTables.row;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.nyala.client.Mutation;
 import dev.nyala.client.TableFixture;
-import dev.nyala.error.InvalidInputException;
 import dev.nyala.internal.io.Threads;
 import dev.nyala.internal.scan.RowFinder.Found;
 import dev.nyala.internal.table.Snapshot;
@@ -166,14 +164,6 @@ class LocalCopiesTest extends TableFixture {
       assertThat(Thread.interrupted()).isTrue();
     }
     assertThat(find(3).isCopied()).isTrue();
-  }
-
-  @Test
-  void theLimitIsAWholeNumberOfMegabytes() {
-    assertThat(LocalCopies.limitOf(" 3 ")).isEqualTo(3 << 20);
-    assertThatThrownBy(() -> LocalCopies.limitOf("2g"))
-        .isInstanceOf(InvalidInputException.class)
-        .hasMessageContainingAll("nyala.lookup.cache.mb", "'2g'", "megabytes");
   }
 
   private static String textOf(int n) {
