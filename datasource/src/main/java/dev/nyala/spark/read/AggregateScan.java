@@ -2,6 +2,7 @@ package dev.nyala.spark.read;
 
 import dev.nyala.internal.scan.ChainedRows;
 import dev.nyala.internal.scan.ScanPlan;
+import dev.nyala.internal.scan.TabletScan;
 import dev.nyala.internal.vector.BatchReader;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.ColumnType;
@@ -14,6 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Partial results of an aggregation, computed beside the rows. */
 final class AggregateScan extends PlannedScan {
+  private static final int SMALL_ROWS = 200_000;
+  private static final long SMALL_BYTES = 16 << 20;
+  private static final int FEW_LOCAL_FILES = 128;
+
+  /** Each request to another machine takes milliseconds, which tasks can wait for side by side. */
+  private static final int FEW_REMOTE_FILES = 2;
+
   private final PartialAggregate aggregate;
 
   AggregateScan(ScanSource source, ScanRequest request, ScanPlan plan, PartialAggregate aggregate) {
@@ -35,6 +43,15 @@ final class AggregateScan extends PlannedScan {
         : tablets.stream()
             .map(tablet -> new Aggregated(tablet, aggregate))
             .toArray(InputPartition[]::new);
+  }
+
+  /** Whether one task reads all of it sooner than Spark can run a further stage. */
+  boolean isSmall() {
+    List<TabletScan> scans = plan.scans();
+    return scans.stream().mapToInt(scan -> scan.pieces().size()).sum()
+            <= (source.table().files().directory().isLocal() ? FEW_LOCAL_FILES : FEW_REMOTE_FILES)
+        && scans.stream().mapToLong(TabletScan::rows).sum() <= SMALL_ROWS
+        && scans.stream().mapToLong(TabletScan::bytes).sum() <= SMALL_BYTES;
   }
 
   @Override

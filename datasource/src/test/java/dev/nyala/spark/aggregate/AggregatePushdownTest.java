@@ -109,7 +109,7 @@ class AggregatePushdownTest extends ConnectorTest {
 
   @Test
   void fewGroupsAreSortedWithNoFurtherShuffle() {
-    load("SELECT id AS k, id % 7 AS few, id % 100000 AS many FROM range(100000)");
+    load("SELECT id AS k, id % 7 AS few, id % 100000 AS many FROM range(210000)");
     Dataset<Row> few =
         spark.sql("SELECT few, count(*) FROM t GROUP BY few HAVING few > 3 ORDER BY few DESC");
     Dataset<Row> many = spark.sql("SELECT many, count(*) FROM t GROUP BY many ORDER BY many");
@@ -119,9 +119,29 @@ class AggregatePushdownTest extends ConnectorTest {
                 () ->
                     assertThat(few.collectAsList())
                         .map(ConnectorTest::text)
-                        .containsExactly("6|14285", "5|14285", "4|14286")))
+                        .containsExactly("6|30000", "5|30000", "4|30000")))
         .isEqualTo(2);
     assertThat(jobs(many::collectAsList)).isGreaterThan(2);
+  }
+
+  @Test
+  void aSmallAggregationNeedsNoShuffle() {
+    load("SELECT id AS k, id % 3 AS few FROM range(3000)");
+
+    assertThat(
+            jobs(
+                () ->
+                    assertThat(
+                            spark
+                                .sql("SELECT few, max(k) FROM t GROUP BY few ORDER BY few DESC")
+                                .collectAsList())
+                        .map(ConnectorTest::text)
+                        .containsExactly("2|2999", "1|2998", "0|2997")))
+        .isEqualTo(1);
+    assertThat(
+            rows(
+                "SELECT count(*) FROM t JOIN (SELECT few, max(k) AS k FROM t GROUP BY few) USING (k)"))
+        .containsExactly("3");
   }
 
   @Test

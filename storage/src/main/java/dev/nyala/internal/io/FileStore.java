@@ -59,6 +59,11 @@ public interface FileStore extends Serializable {
   /** Deletes a file, or a directory with all that it holds. A missing one is no error. */
   void delete(String path);
 
+  /** Whether it is on a file system of this machine, where a request takes microseconds. */
+  default boolean isLocal() {
+    return false;
+  }
+
   /** The hosts that hold most of a file's bytes, best first; none where that has no meaning. */
   List<String> hosts(String path);
 }

@@ -213,6 +213,11 @@ record LocalFileStore(String root) implements FileStore {
   }
 
   @Override
+  public boolean isLocal() {
+    return true;
+  }
+
+  @Override
   public List<String> hosts(String path) {
     return List.of();
   }
