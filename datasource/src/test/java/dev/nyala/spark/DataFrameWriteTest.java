@@ -316,6 +316,32 @@ class DataFrameWriteTest extends ConnectorTest {
         .isEqualTo(rows("SELECT nullif(id % 7, 3), concat('key', id % 50) FROM range(8950, 8990)"));
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void nestedColumnsComeWholeFromParquetsVectors(boolean offHeap) {
+    String parquet = directory.resolve("parquet").toString();
+    Dataset<Row> source =
+        spark
+            .range(0, 9000, 1, 2)
+            .selectExpr(
+                "hash(id) * 10000L + id AS k",
+                "IF(id % 5 = 0, NULL, transform(array_repeat(id, int(id % 4)), (x, i) -> nullif(x + i, 9))) AS numbers",
+                "array_repeat(id / 2, IF(id < 5000, 40, 0)) AS long_or_empty",
+                "array_repeat(IF(id % 3 = 0, NULL, array_repeat(concat('t', id % 9), int(id % 3))), int(id % 4)) AS texts",
+                "IF(id % 7 = 0, map(), map(string(id), IF(id % 2 = 0, NULL, id % 4 = 1), 'b', true)) AS flags",
+                "IF(id = 8000, NULL, named_struct('d', decimal(id) / 4, 'f', array(float(id)), 's', nullif(md5(string(id)), md5('7')))) AS parts",
+                "array_repeat(IF(id % 2000 = 1, NULL, named_struct('n', CAST(id AS DECIMAL(7,2)), 'b', binary(string(id)))), int(id % 3)) AS items");
+    source.write().parquet(parquet);
+    spark.conf().set("spark.sql.columnVector.offheap.enabled", offHeap);
+    Dataset<Row> stored = spark.read().parquet(parquet);
+    assertThat(plan(stored)).contains("ColumnarToRow");
+
+    write(stored).option("primary_key", "k").option("partition_by_hash_buckets", 2).save();
+
+    assertThat(rows(read().load().selectExpr("to_json(struct(*))")))
+        .isEqualTo(rows(source.selectExpr("to_json(struct(*))")));
+  }
+
   @Test
   void aViewOfALoadedTableTakesInserts() {
     create();

@@ -105,15 +105,16 @@ final class Mutations {
   }
 
   private int place(String name) {
-    return placeOfName.computeIfAbsent(
-        name,
-        first -> {
-          Column column = table.explained(() -> begin.schema().column(name));
-          if (!columns.contains(column)) {
-            columns.add(column);
-          }
-          return columns.indexOf(column);
-        });
+    Integer place = placeOfName.get(name);
+    if (place == null) {
+      Column column = table.explained(() -> begin.schema().column(name));
+      if (!columns.contains(column)) {
+        columns.add(column);
+      }
+      place = columns.indexOf(column);
+      placeOfName.put(name, place);
+    }
+    return place;
   }
 
   private void append(Mutation mutation, Batch batch) {

@@ -12,14 +12,15 @@ final class TextColumns {
   private int[] entryOfId = new int[0];
   private int[] entryOfRow = new int[0];
 
-  /** Appends the first rows of a column. Null rows are empty, and left for the caller to mark. */
-  void append(OnHeapColumnVector column, int count, BytesVector into) {
+  /** Appends some rows of a column. Null rows are empty, and left for the caller to mark. */
+  void append(OnHeapColumnVector column, int[] rows, int count, BytesVector into) {
     if (column.hasDictionary()) {
-      appendCoded(column, count, into);
+      appendCoded(column, rows, count, into);
       return;
     }
     byte[] data = column.arrayData().getByteBuffer(0, 0).array();
-    for (int row = 0; row < count; row++) {
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
       boolean isNull = column.isNullAt(row);
       into.add(
           data, isNull ? 0 : column.getArrayOffset(row), isNull ? 0 : column.getArrayLength(row));
@@ -27,7 +28,7 @@ final class TextColumns {
   }
 
   /** Decodes each entry that the batch uses once. Nulls have entry 0. */
-  private void appendCoded(OnHeapColumnVector column, int count, BytesVector into) {
+  private void appendCoded(OnHeapColumnVector column, int[] rows, int count, BytesVector into) {
     WritableColumnVector ids = column.getDictionaryIds();
     BytesVector entries = new BytesVector(0);
     if (column.hasNull()) {
@@ -35,9 +36,10 @@ final class TextColumns {
     }
     entryOfRow = entryOfRow.length < count ? new int[count] : entryOfRow;
     Arrays.fill(entryOfId, -1);
-    for (int row = 0; row < count; row++) {
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
       if (column.isNullAt(row)) {
-        entryOfRow[row] = 0;
+        entryOfRow[i] = 0;
         continue;
       }
       int id = ids.getDictId(row);
@@ -50,7 +52,7 @@ final class TextColumns {
         entryOfId[id] = entries.size();
         entries.add(column.getUTF8String(row).getBytes());
       }
-      entryOfRow[row] = entryOfId[id];
+      entryOfRow[i] = entryOfId[id];
     }
     into.appendCoded(entries, entryOfRow, 0, count);
   }

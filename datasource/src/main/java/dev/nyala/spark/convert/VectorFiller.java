@@ -6,6 +6,7 @@ import dev.nyala.internal.vector.LongVector;
 import dev.nyala.internal.vector.StructVector;
 import dev.nyala.internal.vector.Vector;
 import dev.nyala.schema.ColumnType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -46,6 +47,8 @@ public final class VectorFiller {
   private final Kind kind;
   private final VectorFiller[] children;
   private final TextColumns texts = new TextColumns();
+  private int[] firstRows = new int[0];
+  private int[] elementRows = new int[0];
 
   /** The type is that of Spark's values, and has the vector's layout. */
   public VectorFiller(ColumnType type, Vector vector) {
@@ -134,6 +137,13 @@ public final class VectorFiller {
       vector.appendRange(view.vector(), 0, count);
       return;
     }
+    if (firstRows.length < count) {
+      firstRows = IntStream.range(0, count).toArray();
+    }
+    add(column, firstRows, count);
+  }
+
+  private void add(ColumnVector column, int[] rows, int count) {
     Kind stored =
         column instanceof WritableColumnVector && type instanceof ColumnType.Decimal decimal
             ? storedAs(decimal)
@@ -143,35 +153,74 @@ public final class VectorFiller {
       case INT -> {
         long[] values = ((LongVector) vector).extend(count);
         for (int i = 0; i < count; i++) {
-          values[base + i] = column.isNullAt(i) ? 0 : column.getInt(i);
+          values[base + i] = column.isNullAt(rows[i]) ? 0 : column.getInt(rows[i]);
         }
       }
       case LONG -> {
         long[] values = ((LongVector) vector).extend(count);
         for (int i = 0; i < count; i++) {
-          values[base + i] = column.isNullAt(i) ? 0 : column.getLong(i);
+          values[base + i] = column.isNullAt(rows[i]) ? 0 : column.getLong(rows[i]);
         }
       }
       case DOUBLE -> {
         long[] values = ((LongVector) vector).extend(count);
         for (int i = 0; i < count; i++) {
           values[base + i] =
-              column.isNullAt(i) ? 0 : Double.doubleToRawLongBits(column.getDouble(i));
+              column.isNullAt(rows[i]) ? 0 : Double.doubleToRawLongBits(column.getDouble(rows[i]));
         }
       }
-      default -> {
-        if (stored == Kind.TEXT && column instanceof OnHeapColumnVector text) {
-          texts.append(text, count, (BytesVector) vector);
-        } else {
-          addElements(new ColumnarArray(column, 0, count));
-        }
-      }
+      default -> addOthers(column, rows, count);
     }
     for (int i = 0; column.hasNull() && i < count; i++) {
-      if (column.isNullAt(i)) {
+      if (column.isNullAt(rows[i])) {
         vector.setNull(base + i);
       }
     }
+  }
+
+  private void addOthers(ColumnVector column, int[] rows, int count) {
+    if (kind == Kind.TEXT && column instanceof OnHeapColumnVector text) {
+      texts.append(text, rows, count, (BytesVector) vector);
+    } else if (vector instanceof ListVector list && column instanceof WritableColumnVector lists) {
+      addLists(lists, rows, count, list);
+    } else if (vector instanceof StructVector struct
+        && column instanceof WritableColumnVector
+        && Arrays.stream(rows, 0, count).noneMatch(column::isNullAt)) {
+      // What lies under a null struct is undefined, so those go row by row.
+      addFields(column, rows, count, struct);
+    } else {
+      SpecializedGetters all = new ColumnarArray(column, 0, Integer.MAX_VALUE);
+      for (int i = 0; i < count; i++) {
+        add(all, rows[i]);
+      }
+    }
+  }
+
+  /** Spark leaves gaps between the elements of different rows. */
+  private void addLists(WritableColumnVector column, int[] rows, int count, ListVector into) {
+    int total = 0;
+    for (int i = 0; i < count; i++) {
+      int length = column.isNullAt(rows[i]) ? 0 : column.getArrayLength(rows[i]);
+      if (total + length > elementRows.length) {
+        elementRows = Arrays.copyOf(elementRows, Math.max(total + length, 2 * total));
+      }
+      for (int element = 0; element < length; element++) {
+        elementRows[total++] = column.getArrayOffset(rows[i]) + element;
+      }
+      into.addRow(length);
+    }
+    if (kind == Kind.MAP) {
+      addFields(column, elementRows, total, (StructVector) into.elements());
+    } else {
+      children[0].add(column.arrayData(), elementRows, total);
+    }
+  }
+
+  private void addFields(ColumnVector column, int[] rows, int count, StructVector into) {
+    for (int i = 0; i < children.length; i++) {
+      children[i].add(column.getChild(i), rows, count);
+    }
+    into.addRows(count);
   }
 
   /** Spark's own vectors hold a short decimal as its unscaled number. */

@@ -117,9 +117,7 @@ final class LeafReader {
     if (!isNested && details.num_nulls == 0) {
       return;
     }
-    levels.count = 0;
-    levels.reserve(slots);
-    levels.count = slots;
+    levels.resize(slots);
     if (shape.repetition() > 0) {
       RunLengths.decode(
           page.repetitions(), RunLengths.width(shape.repetition()), levels.repetitions, slots);

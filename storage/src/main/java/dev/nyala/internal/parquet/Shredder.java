@@ -35,13 +35,18 @@ final class Shredder {
     }
   }
 
-  private final Levels levels = new Levels();
+  /** The row of an entry that met a null or an empty list on the way down. */
+  private static final int ENDED = -1;
+
   private final Vector longs = new LongVector(0);
   private final Vector bytes = new BytesVector(0);
-  private Shape[] shapes = new Shape[0];
-  private Vector[] vectors = new Vector[0];
-  private int[] valueRows = new int[0];
-  private int valueCount;
+  private Levels levels = new Levels();
+  private Levels spareLevels = new Levels();
+
+  /** For each entry of the levels, its row in the vector that has been reached. */
+  private int[] rows = new int[0];
+
+  private int[] spareRows = new int[0];
 
   /** The levels of the last call. */
   Levels levels() {
@@ -50,73 +55,85 @@ final class Shredder {
 
   /** The leaf's non-null values in these rows of a column; valid until the next call. */
   Vector shred(Route route, Vector column, int from, int to) {
-    shapes = route.shapes().toArray(Shape[]::new);
-    vectors = new Vector[shapes.length];
-    vectors[0] = column;
-    for (int depth = 1; depth < shapes.length; depth++) {
-      vectors[depth] = shapes[depth - 1].child(vectors[depth - 1], route.turns().get(depth - 1));
+    reserve(to - from);
+    for (int i = 0; i < to - from; i++) {
+      rows[i] = from + i;
     }
-    Vector leaf = vectors[shapes.length - 1];
-    levels.count = 0;
-    valueCount = 0;
-    if (shapes.length == 1 && shapes[0].valueLevel() == 1) {
-      visitFlat(column, from, to);
-    } else {
-      for (int row = from; row < to; row++) {
-        visit(0, row, 0, 0);
+    Arrays.fill(levels.repetitions, 0, to - from, 0);
+    Arrays.fill(levels.definitions, 0, to - from, 0);
+    Vector vector = column;
+    for (int depth = 0; depth < route.turns().size(); depth++) {
+      Shape shape = route.shapes().get(depth);
+      enter(shape, vector);
+      if (vector instanceof ListVector list) {
+        spread(shape, list);
       }
+      vector = shape.child(vector, route.turns().get(depth));
     }
-    Vector values = leaf instanceof BytesVector ? bytes : longs;
+    enter(route.leaf(), vector);
+    int count = 0;
+    for (int i = 0; i < levels.count; i++) {
+      int row = rows[i];
+      rows[count] = row;
+      count += row == ENDED ? 0 : 1;
+    }
+    Vector values = vector instanceof BytesVector ? bytes : longs;
     values.clear();
-    values.appendRows(leaf, valueRows, 0, valueCount);
+    values.appendRows(vector, rows, 0, count);
     return values;
   }
 
-  private void visitFlat(Vector column, int from, int to) {
-    levels.reserve(to - from);
-    reserveValues(to - from);
+  /** Ends the entries that are null in this vector, and raises the others to its level. */
+  private void enter(Shape shape, Vector vector) {
     int[] definitions = levels.definitions;
+    int level = shape.valueLevel();
+    boolean lacksLevel = false;
+    for (int i = 0; i < levels.count; i++) {
+      int row = rows[i];
+      if (row != ENDED) {
+        boolean isNull = vector.isNull(row);
+        lacksLevel |= definitions[i] == level && isNull;
+        definitions[i] = isNull ? definitions[i] : level;
+        rows[i] = isNull ? ENDED : row;
+      }
+    }
+    if (lacksLevel) {
+      throw new IllegalArgumentException("A NOT NULL column or a map's key holds a null");
+    }
+  }
+
+  /** Replaces each entry by one for each element of its list. */
+  private void spread(Shape shape, ListVector list) {
+    Levels outer = levels;
+    int[] outerRows = rows;
     int count = 0;
-    for (int row = from; row < to; row++) {
-      int defined = column.isNull(row) ? 0 : 1;
-      definitions[row - from] = defined;
-      valueRows[count] = row;
-      count += defined;
+    for (int i = 0; i < outer.count; i++) {
+      count += outerRows[i] == ENDED ? 1 : Math.max(1, list.length(outerRows[i]));
     }
-    levels.count = to - from;
-    valueCount = count;
-  }
-
-  private void visit(int depth, int row, int repetition, int definition) {
-    Shape shape = shapes[depth];
-    if (vectors[depth].isNull(row)) {
-      if (shape.valueLevel() == definition) {
-        throw new IllegalArgumentException("A NOT NULL column or a map's key holds a null");
+    levels = spareLevels;
+    rows = spareRows;
+    spareLevels = outer;
+    spareRows = outerRows;
+    reserve(count);
+    Arrays.fill(levels.repetitions, 0, count, shape.repetition() + 1);
+    Arrays.fill(levels.definitions, 0, count, shape.valueLevel() + 1);
+    for (int i = 0, at = 0; i < outer.count; i++) {
+      int length = outerRows[i] == ENDED ? 0 : list.length(outerRows[i]);
+      levels.repetitions[at] = outer.repetitions[i];
+      if (length == 0) {
+        levels.definitions[at] = outer.definitions[i];
+        rows[at++] = ENDED;
       }
-      levels.add(repetition, definition);
-    } else if (depth == shapes.length - 1) {
-      levels.add(repetition, shape.valueLevel());
-      reserveValues(valueCount + 1);
-      valueRows[valueCount++] = row;
-    } else if (vectors[depth] instanceof ListVector list) {
-      if (list.length(row) == 0) {
-        levels.add(repetition, shape.valueLevel());
+      for (int element = 0; element < length; element++) {
+        rows[at++] = list.start(outerRows[i]) + element;
       }
-      for (int i = 0; i < list.length(row); i++) {
-        visit(
-            depth + 1,
-            list.start(row) + i,
-            i == 0 ? repetition : shape.repetition() + 1,
-            shape.valueLevel() + 1);
-      }
-    } else {
-      visit(depth + 1, row, repetition, shape.valueLevel());
     }
   }
 
-  private void reserveValues(int count) {
-    if (count > valueRows.length) {
-      valueRows = Arrays.copyOf(valueRows, Math.max(count, 2 * valueRows.length));
+  private void reserve(int count) {
+    levels.resize(count);
+    if (count > rows.length) {
+      rows = new int[Math.max(count, 2 * rows.length)];
     }
   }
 }

@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** Arrays, and maps as arrays of (key, value) structs. A row is a slice of {@link #elements}. */
 public final class ListVector extends Vector {
+  /** Lists of up to this average length are copied sooner all at once than one after another. */
+  private static final int SHORT_LIST = 16;
+
   private final Vector elements;
 
   /** Row i spans offsets[i] up to offsets[i + 1]. */
@@ -59,5 +62,55 @@ public final class ListVector extends Vector {
     }
     elements.appendRange(
         in.elements, in.offsets[from], in.offsets[from + count] - in.offsets[from]);
+  }
+
+  @Override
+  void copyRows(Vector source, int[] rows, int from, int to) {
+    ListVector in = (ListVector) source;
+    long count = 0;
+    for (int i = from; i < to; i++) {
+      count += in.length(rows[i]);
+    }
+    if (count > (long) SHORT_LIST * (to - from)) {
+      super.copyRows(source, rows, from, to);
+      return;
+    }
+    int[] picked = new int[Math.toIntExact(count)];
+    for (int i = from, at = 0; i < to; i++) {
+      at = addRowOf(in, rows[i], picked, at);
+    }
+    elements.appendRows(in.elements, picked, 0, picked.length);
+  }
+
+  @Override
+  void copyMixed(Vector[] sources, int[] which, int[] rows, int from, int to) {
+    long count = 0;
+    for (int i = from; i < to; i++) {
+      count += ((ListVector) sources[which[i]]).length(rows[i]);
+    }
+    if (count > (long) SHORT_LIST * (to - from)) {
+      super.copyMixed(sources, which, rows, from, to);
+      return;
+    }
+    int[] picked = new int[Math.toIntExact(count)];
+    int[] pickedFrom = new int[picked.length];
+    for (int i = from, at = 0; i < to; i++) {
+      int end = addRowOf((ListVector) sources[which[i]], rows[i], picked, at);
+      Arrays.fill(pickedFrom, at, end, which[i]);
+      at = end;
+    }
+    Vector[] lists = new Vector[sources.length];
+    Arrays.setAll(lists, source -> ((ListVector) sources[source]).elements);
+    elements.appendMixed(lists, pickedFrom, picked, 0, picked.length);
+  }
+
+  /** Adds a row as long as another's, notes that one's elements, and returns where they end. */
+  private int addRowOf(ListVector in, int row, int[] picked, int at) {
+    int length = in.length(row);
+    for (int i = 0; i < length; i++) {
+      picked[at + i] = in.offsets[row] + i;
+    }
+    addRow(length);
+    return at + length;
   }
 }

@@ -53,4 +53,24 @@ public final class StructVector extends Vector {
     }
     size += count;
   }
+
+  @Override
+  void copyRows(Vector source, int[] rows, int from, int to) {
+    for (int i = 0; i < fields.length; i++) {
+      fields[i].appendRows(((StructVector) source).fields[i], rows, from, to);
+    }
+    size += to - from;
+  }
+
+  @Override
+  void copyMixed(Vector[] sources, int[] which, int[] rows, int from, int to) {
+    Vector[] field = new Vector[sources.length];
+    for (int i = 0; i < fields.length; i++) {
+      for (int source = 0; source < field.length; source++) {
+        field[source] = ((StructVector) sources[source]).fields[i];
+      }
+      fields[i].appendMixed(field, which, rows, from, to);
+    }
+    size += to - from;
+  }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One slot's rows in arrival order. Chunks keep it from copying rows as it grows. */
 final class SlotBuffer {
@@ -113,14 +114,21 @@ final class SlotBuffer {
   Sorted sorted() {
     BytesVector keys = keys();
     KeySort.Order order = KeySort.order(keys);
-    int[] moved = order.rows();
     return new Sorted(
-        moved == null
-            ? sink -> chunks.stream().filter(chunk -> chunk.size() > 0).forEach(sink)
-            : new Reordered(columns, chunks, moved),
+        inOrder(order.rows()),
         rows,
         keys.get(order.row(0)),
         keys.get(order.row(rows - 1)),
         order.distinct());
+  }
+
+  private Batches inOrder(int @Nullable [] order) {
+    List<Batch> filled = chunks.stream().filter(chunk -> chunk.size() > 0).toList();
+    if (order == null) {
+      return filled::forEach;
+    }
+    return Spliced.suits(order)
+        ? new Spliced(columns, filled, order)
+        : new Reordered(columns, filled, order);
   }
 }

@@ -46,21 +46,32 @@ class SlotBufferTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 5000, 300_000})
   void shuffledRowsComeOutWholeAndInKeyOrder(int rows) {
-    sortAndCheck(rows, id -> id % 40);
+    sortAndCheck(rows, 1, id -> id % 40);
   }
 
   @Test
   void longValuesThatSortTogetherDoNotMakeOneHugeBatch() {
-    long largestBatch = sortAndCheck(100_000, id -> id < 500 ? 64 << 10 : 1);
+    long largestBatch = sortAndCheck(100_000, 1, id -> id < 500 ? 64 << 10 : 1);
 
     // The long values take 27 MB, and a quarter of the buffer is 7 MB.
     assertThat(largestBatch).isLessThan(8 << 20);
   }
 
-  /** Returns the bytes of the largest batch. */
-  private static long sortAndCheck(int rows, IntUnaryOperator length) {
-    List<Integer> ids = IntStream.range(0, rows).boxed().collect(toCollection(ArrayList::new));
-    Collections.shuffle(ids, new Random(rows));
+  @ParameterizedTest
+  @ValueSource(ints = {300, 8192, 20_000})
+  void sortedStretchesInAnyOrderComeOutWhole(int stretch) {
+    sortAndCheck(6 * stretch, stretch, id -> id % 40);
+  }
+
+  /** Shuffles stretches of ascending rows, and returns the bytes of the largest sorted batch. */
+  private static long sortAndCheck(int rows, int stretch, IntUnaryOperator length) {
+    List<Integer> stretches =
+        IntStream.range(0, rows / stretch).boxed().collect(toCollection(ArrayList::new));
+    Collections.shuffle(stretches, new Random(rows));
+    int[] ids =
+        stretches.stream()
+            .flatMapToInt(n -> IntStream.range(n * stretch, (n + 1) * stretch))
+            .toArray();
     List<Column> columns =
         List.of(
             Column.of("id", ColumnType.Scalar.BIGINT).withId(0),
