@@ -64,6 +64,7 @@ public final class Benchmarks {
     command.addAll(List.of("-Xms" + options.suite.heap(), "-Xmx" + options.suite.heap()));
     // Otherwise the early steps pay for faulting the heap in.
     command.add("-XX:+AlwaysPreTouch");
+    command.addAll(format.jvmOptions());
     if (options.profile) {
       command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
     }

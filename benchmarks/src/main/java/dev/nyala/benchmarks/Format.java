@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 /** The table formats that are compared. */
 enum Format {
   NYALA,
+  /** Nyala without its page cache: what a first read costs, or one of a far larger table. */
+  UNCACHED,
   PARQUET,
   DELTA,
   ICEBERG,
@@ -16,12 +18,12 @@ enum Format {
 
   /** Plain Parquet cannot change rows, so it is a reference and not a peer. */
   boolean isPeer() {
-    return this != NYALA && this != PARQUET;
+    return this != NYALA && this != UNCACHED && this != PARQUET;
   }
 
   Engine engine(Path warehouse, Map<String, String> properties) {
     return switch (this) {
-      case NYALA -> new NyalaEngine(warehouse, properties);
+      case NYALA, UNCACHED -> new NyalaEngine(warehouse, properties);
       case PARQUET -> new ParquetEngine(warehouse, properties);
       case DELTA -> new DeltaEngine(warehouse, properties);
       case ICEBERG -> new IcebergEngine(warehouse, properties);
@@ -29,10 +31,14 @@ enum Format {
     };
   }
 
+  List<String> jvmOptions() {
+    return this == UNCACHED ? List.of("-Dnyala.page.cache.mb=0") : List.of();
+  }
+
   /** The class path entries that this format adds to Spark's. */
   List<Path> jars() {
     return switch (this) {
-      case NYALA ->
+      case NYALA, UNCACHED ->
           Stream.of(
                   "datasource/target/nyala-spark.jar",
                   "backup-job/target/nyala-backup.jar",

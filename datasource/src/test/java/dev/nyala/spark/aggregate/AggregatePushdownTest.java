@@ -138,10 +138,22 @@ class AggregatePushdownTest extends ConnectorTest {
                         .map(ConnectorTest::text)
                         .containsExactly("2|2999", "1|2998", "0|2997")))
         .isEqualTo(1);
+    assertPushed("SELECT max(k) FROM $ UNION ALL SELECT min(k) FROM $ GROUP BY few", true);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"JOIN range(5000) AS r(n)", "LATERAL VIEW explode(sequence(0, top)) AS n"})
+  void workThatGrowsFromASmallAggregationIsStillSharedOut(String growth) {
+    load("SELECT id AS k, id % 3 AS few FROM range(3000)");
+
     assertThat(
-            rows(
-                "SELECT count(*) FROM t JOIN (SELECT few, max(k) AS k FROM t GROUP BY few) USING (k)"))
-        .containsExactly("3");
+            plan(
+                spark.sql(
+                    "SELECT n, sum(top) FROM (SELECT max(k) AS top FROM t GROUP BY few) %s GROUP BY n"
+                        .formatted(growth))))
+        .contains("PushedAggregation")
+        .doesNotContain("Coalesce");
   }
 
   @Test

@@ -1,51 +1,59 @@
 package dev.nyala.internal.io;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Space on a local disk that no other user can read. It has no name, so it goes with the process
- * however that ends. Thread-safe, but interrupting a thread that uses it closes it.
+ * however that ends. Thread-safe, but an interrupt in the middle of a read closes it.
  */
 public final class UnnamedFile implements Closeable {
-  /** The JDK keeps a native buffer per thread, as large as the largest transfer. */
-  private static final int MAX_TRANSFER = 1 << 20;
+  /** The JDK keeps a native buffer per thread, as large as the largest read. */
+  private static final int MAX_READ = 1 << 20;
 
-  private final FileChannel channel;
-  private final AtomicLong size = new AtomicLong();
+  /** Not a channel, which an interrupt would close. */
+  private final RandomAccessFile writer;
+
+  private final FileChannel reader;
+  private volatile long size;
 
   public UnnamedFile(Path directory) throws IOException {
-    channel =
-        FileChannel.open(
-            Files.createTempFile(directory, "nyala-", ".tmp"), READ, WRITE, DELETE_ON_CLOSE);
+    Path name = Files.createTempFile(directory, "nyala-", ".tmp");
+    try {
+      writer = new RandomAccessFile(name.toFile(), "rw");
+      reader = FileChannel.open(name);
+    } finally {
+      Files.delete(name);
+    }
   }
 
   public long size() {
-    return size.get();
+    return size;
   }
 
   /** Adds the first bytes of an array, and returns their position. */
-  public long append(byte[] bytes, int length) throws IOException {
-    long position = size.getAndAdd(length);
-    for (int done = 0; done < length; ) {
-      done += channel.write(part(bytes, done, length), position + done);
+  public synchronized long append(byte[] bytes, int length) throws IOException {
+    if (!reader.isOpen()) {
+      throw new ClosedChannelException();
     }
+    long position = writer.getFilePointer();
+    writer.write(bytes, 0, length);
+    size = position + length;
     return position;
   }
 
   public void read(long position, byte[] into, int length) throws IOException {
     for (int done = 0; done < length; ) {
-      int read = channel.read(part(into, done, length), position + done);
+      int read =
+          reader.read(
+              ByteBuffer.wrap(into, done, Math.min(length - done, MAX_READ)), position + done);
       if (read < 0) {
         throw new EOFException();
       }
@@ -53,12 +61,10 @@ public final class UnnamedFile implements Closeable {
     }
   }
 
-  private static ByteBuffer part(byte[] bytes, int from, int to) {
-    return ByteBuffer.wrap(bytes, from, Math.min(to - from, MAX_TRANSFER));
-  }
-
   @Override
-  public void close() throws IOException {
-    channel.close();
+  public synchronized void close() throws IOException {
+    try (writer) {
+      reader.close();
+    }
   }
 }

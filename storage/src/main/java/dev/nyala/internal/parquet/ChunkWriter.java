@@ -2,6 +2,7 @@ package dev.nyala.internal.parquet;
 
 import dev.nyala.internal.parquet.encoding.ByteSink;
 import dev.nyala.internal.parquet.encoding.Compression.Repeats;
+import dev.nyala.internal.parquet.encoding.Physical;
 import dev.nyala.internal.parquet.encoding.RunLengths;
 import dev.nyala.internal.parquet.encoding.ValueCodec;
 import dev.nyala.internal.vector.BytesVector;
@@ -127,8 +128,10 @@ final class ChunkWriter {
     encodings.add(new PageEncodingStats(type, encoding, 1));
   }
 
-  void compressBy(Repeats repeats) {
-    this.repeats = repeats;
+  void compressTextBy(Repeats repeats) {
+    if (leaf.leafType() == Physical.BYTES) {
+      this.repeats = repeats;
+    }
   }
 
   boolean hasLeftDictionary() {

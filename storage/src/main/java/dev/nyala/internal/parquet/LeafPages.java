@@ -70,16 +70,15 @@ record LeafPages(
 
   /** Whether a page is being read again. Only then is it looked for in the cache. */
   boolean wasFetched(int page) {
-    return fetches[page] > 0;
+    return fetches[page] != 0;
   }
 
   /**
    * Counts a fetch, and says whether to cache the page: on the second, so that a single pass pays
-   * nothing, and then ever more rarely, so that a table that does not fit pays little.
+   * nothing, and then on every fourth, so that a table that does not fit pays little.
    */
   boolean countFetch(int page) {
-    int count = ++fetches[page];
-    return count > 1 && Integer.bitCount(count) == 1;
+    return (++fetches[page] & 3) == 2;
   }
 
   /** The page that holds a row, which is likely the guessed page or the next. */

@@ -6,15 +6,16 @@ import dev.nyala.internal.parquet.encoding.Compression.Repeats;
 import dev.nyala.internal.vector.BytesVector;
 import java.util.List;
 
-/** How a chunk's strings are paged and compressed, judged by compressing the first of them. */
+/** How strings are paged and compressed, judged by compressing the first of them. */
 record TextStorage(int pageBytes, Repeats repeats) {
-  /** A page size, and by what factor a file may grow for its quicker point reads. */
-  private record Choice(int bytes, double growth) {}
+  /**
+   * A page size, by what factor a file may grow for its quicker point reads, and of how few values.
+   */
+  private record Choice(int bytes, double growth, int minValues) {}
 
   private static final List<Choice> SMALLER =
-      List.of(new Choice(8 << 10, 1.05), new Choice(32 << 10, 1.02));
+      List.of(new Choice(8 << 10, 1.05, 16), new Choice(32 << 10, 1.02, 0));
   private static final int OVERHEAD_BYTES = 100;
-  private static final int MIN_PAGE_VALUES = 16;
 
   /** Text that stays above this share of its size has few repeats, and is slow to search. */
   private static final double FEW_REPEATS = 0.45;
@@ -38,7 +39,7 @@ record TextStorage(int pageBytes, Repeats repeats) {
     Repeats repeats = searches ? Repeats.OF_TEXT : Repeats.NEARBY;
     for (Choice choice : SMALLER) {
       if (sample.size() >= 2 * choice.bytes()
-          && choice.bytes() >= (long) MIN_PAGE_VALUES * sample.size() / (end - from)
+          && choice.bytes() >= (long) choice.minValues() * sample.size() / (end - from)
           && storedShare(repeats, sample, choice.bytes())
               <= choice.growth() * (searches ? searched : unsearched)) {
         return new TextStorage(choice.bytes(), repeats);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class KeyLookup {
   private record Key(String tableId, Bytes key) {}
 
-  /** Rows without a local copy. Popular ones lie on every page, so no cache of pages will do. */
+  /** Popular rows lie on every page, so a cache of pages cannot hold them. */
   private static final Cache<Key, Found> RECENT =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -28,6 +28,9 @@ public final class KeyLookup {
           .<Key, Found>weigher(
               (key, found) -> (int) Math.min(1 << 30, 256 + key.key().length() + found.bytes()))
           .build();
+
+  /** A smaller row comes from its local copy as soon as from the heap. */
+  private static final int LARGE_ROW_BYTES = 2048;
 
   private final StoredTable table;
   private final Supplier<LocalCopies> copies;
@@ -55,7 +58,7 @@ public final class KeyLookup {
     Found found = RECENT.getIfPresent(key);
     if (found == null || !isCurrent(found, snapshot)) {
       found = finder.find(snapshot, copies.get());
-      if (found != null && !found.isCopied()) {
+      if (found != null && (!found.isCopied() || found.bytes() > LARGE_ROW_BYTES)) {
         RECENT.put(key, found);
       }
     }

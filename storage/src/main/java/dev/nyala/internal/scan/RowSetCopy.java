@@ -39,6 +39,9 @@ final class RowSetCopy {
 
   private static final long MAX_BLOCK_BYTES = 2 << 20;
 
+  /** Rows that are far larger than they are stored end their block early. */
+  private static final long MAX_COPIED_BYTES = 4 * MAX_BLOCK_BYTES;
+
   /** Roughly what this takes in memory, less its counters and batches. */
   private static final int OWN_MEMORY = 512;
 
@@ -83,8 +86,7 @@ final class RowSetCopy {
   /** Counts a row that was read from its pages, and copies its block once that pays. */
   void countRead(TableFiles files, RowSet rowSet, int position) {
     int block = position / blockRows;
-    if (Thread.currentThread().isInterrupted()
-        || reads.incrementAndGet(block) != READS_BEFORE_COPY) {
+    if (reads.incrementAndGet(block) != READS_BEFORE_COPY) {
       return;
     }
     try {
@@ -110,12 +112,15 @@ final class RowSetCopy {
     ByteSink scratch = new ByteSink();
     try (FileRows rows = FileRows.of(files, rowSet, Condition.TRUE, () -> others)) {
       SortedRows.Scan scan = rows.scan(schema.columns());
-      for (Batch batch; file != null && (batch = scan.next()) != null; file = copies.room()) {
+      long bytes = 0;
+      for (Batch batch; file != null && (batch = scan.next()) != null; ) {
         keys.clear();
         codec.encode(batch.select(keyPlaces), keys);
         CopiedBatch copied = new CopiedBatch(file, scan.positions()[0], keys, batch, scratch);
         copies.countMemory(copied.memoryBytes());
         byFirstKey.put(keys.get(0), copied);
+        bytes += scratch.size();
+        file = bytes < MAX_COPIED_BYTES ? copies.room() : null;
       }
     }
   }

@@ -27,9 +27,9 @@ class TextStorageTest {
   }
 
   @Test
-  void longValuesGetPagesThatHoldSeveral() {
+  void longValuesDoNotGetTheSmallestPages() {
     assertThat(storageOf(() -> hex(64)).pageBytes()).isEqualTo(32 << 10);
-    assertThat(storageOf(() -> hex(256)).pageBytes()).isEqualTo(PageSizes.MAX_BYTES);
+    assertThat(storageOf(() -> hex(256)).pageBytes()).isEqualTo(32 << 10);
   }
 
   private String hex(int words) {

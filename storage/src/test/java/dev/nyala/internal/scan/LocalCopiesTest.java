@@ -121,6 +121,15 @@ class LocalCopiesTest extends TableFixture {
             }
             return thread;
           });
+      RowFinder finder = new RowFinder(stored, snapshot.shape());
+      assertThat(
+              model.keySet().stream()
+                  .anyMatch(
+                      n -> {
+                        finder.aimAt(List.of(textOf(n), n));
+                        return finder.find(snapshot, used).isCopied();
+                      }))
+          .isEqualTo(!ends);
       copies = ends ? new LocalCopies(scratch, 64 << 20) : copies;
     }
   }
@@ -133,6 +142,37 @@ class LocalCopiesTest extends TableFixture {
 
     assertThat(IntStream.of(0, 5000, 9999).mapToObj(k -> find(k).isCopied()))
         .containsExactly(true, false, false);
+  }
+
+  @Test
+  void rowsThatAreFarLargerThanTheyAreStoredAreCopiedOnlyInPart() throws IOException {
+    create(KV);
+    commit(write(Operation.INSERT).begin(), rows(0, 4000, "x".repeat(10_000)));
+    readOften();
+
+    assertThat(find(0).isCopied()).isTrue();
+    assertThat(find(3999).values()).containsExactly(3999, "x".repeat(10_000));
+    assertThat(copies.room().size()).isLessThan(20 << 20);
+  }
+
+  @Test
+  void anInterruptedWriterKeepsTheFileOpen() throws IOException {
+    byte[] read = new byte[2];
+    Thread.currentThread().interrupt();
+    long position = copies.room().append(new byte[] {1, 2, 3}, 3);
+    assertThat(Thread.interrupted()).isTrue();
+
+    copies.room().read(position + 1, read, 2);
+    assertThat(read).containsExactly(2, 3);
+  }
+
+  @Test
+  void newCopiesBeginWhenTheLastHaveEnded() {
+    LocalCopies first = LocalCopies.current();
+    assertThat(LocalCopies.current()).isSameAs(first);
+
+    first.end();
+    assertThat(LocalCopies.current()).isNotSameAs(first);
   }
 
   @Test
