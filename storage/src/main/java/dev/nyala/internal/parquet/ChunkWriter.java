@@ -1,8 +1,6 @@
 package dev.nyala.internal.parquet;
 
 import dev.nyala.internal.parquet.encoding.ByteSink;
-import dev.nyala.internal.parquet.encoding.Compression.Repeats;
-import dev.nyala.internal.parquet.encoding.Physical;
 import dev.nyala.internal.parquet.encoding.RunLengths;
 import dev.nyala.internal.parquet.encoding.ValueCodec;
 import dev.nyala.internal.vector.BytesVector;
@@ -29,7 +27,6 @@ final class ChunkWriter {
   private final List<byte[]> pages = new ArrayList<>();
   private final List<PageLocation> locations = new ArrayList<>();
   private final List<PageEncodingStats> encodings = new ArrayList<>();
-  private Repeats repeats;
   private long bytes;
   private long uncompressedBytes;
   private long entries;
@@ -42,7 +39,6 @@ final class ChunkWriter {
     this.leaf = route.leaf();
     this.isKey = isKey;
     this.encoder = encoder;
-    this.repeats = Repeats.of(leaf.leafType());
     this.dictionary = new ChunkDictionary(leaf.leafType(), encoder, isKey);
     this.bounds = new BoundsWriter(leaf.leafType(), isKey);
   }
@@ -107,7 +103,7 @@ final class ChunkWriter {
     int size = encoder.body.size();
     // A page of another size holds another kind of data.
     boolean tried = pagesUntilTry == 0 || Math.abs(size - incompressibleBytes) > size / 8;
-    PageEncoder.Encoded page = encoder.dataPage(repeats, header, tried);
+    PageEncoder.Encoded page = encoder.dataPage(leaf.leafType(), header, tried);
     if (tried) {
       pagesUntilTry = page.isCompressed() ? 0 : PAGES_BETWEEN_TRIES;
       incompressibleBytes = size;
@@ -126,12 +122,6 @@ final class ChunkWriter {
       }
     }
     encodings.add(new PageEncodingStats(type, encoding, 1));
-  }
-
-  void compressTextBy(Repeats repeats) {
-    if (leaf.leafType() == Physical.BYTES) {
-      this.repeats = repeats;
-    }
   }
 
   boolean hasLeftDictionary() {

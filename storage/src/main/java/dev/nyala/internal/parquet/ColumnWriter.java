@@ -8,13 +8,10 @@ import java.util.List;
 
 /** One column of one row group. All its leaves end their pages at the same rows. */
 final class ColumnWriter {
-  /** Strings may change their kind on the way through a chunk. */
-  private static final long BYTES_PER_SAMPLE = 16 << 20;
-
   private final PageEncoder encoder;
   private final List<ChunkWriter> chunks = new ArrayList<>();
   private int pageBytes = PageSizes.MAX_BYTES;
-  private long bytesUntilSample;
+  private boolean sized;
 
   ColumnWriter(Column column, boolean isKey, PageEncoder encoder) {
     this.encoder = encoder;
@@ -27,17 +24,12 @@ final class ColumnWriter {
   void addRows(Vector column, int from, int to) {
     Vector[] vectors = {column};
     for (int start = from; start < to; ) {
-      if (bytesUntilSample <= 0
-          && column instanceof BytesVector strings
-          && chunks.get(0).hasLeftDictionary()) {
-        TextStorage storage = TextStorage.of(strings, start, to, encoder.body);
-        pageBytes = storage.pageBytes();
-        chunks.get(0).compressTextBy(storage.repeats());
-        bytesUntilSample = BYTES_PER_SAMPLE;
+      if (!sized && column instanceof BytesVector strings && chunks.get(0).hasLeftDictionary()) {
+        pageBytes = PageSizes.forStrings(strings, start, to, encoder.body);
+        sized = true;
       }
       int end = PageSizes.endWithin(vectors, start, to, pageBytes);
       addPage(column, start, end);
-      bytesUntilSample -= bytesUntilSample > 0 ? column.byteSize(start, end) : 0;
       start = end;
     }
   }

@@ -2,7 +2,6 @@ package dev.nyala.internal.parquet;
 
 import dev.nyala.internal.parquet.encoding.ByteSink;
 import dev.nyala.internal.parquet.encoding.Compression;
-import dev.nyala.internal.parquet.encoding.Compression.Repeats;
 import dev.nyala.internal.parquet.encoding.Physical;
 import dev.nyala.internal.parquet.encoding.ValueCodec;
 import dev.nyala.internal.vector.Vector;
@@ -43,13 +42,13 @@ final class PageEncoder {
   }
 
   /** Makes a data page of the body. */
-  Encoded dataPage(Repeats repeats, DataPageHeaderV2 details, boolean tryCompression) {
+  Encoded dataPage(Physical physical, DataPageHeaderV2 details, boolean tryCompression) {
     int uncompressed = body.size();
     int levels = details.repetition_levels_byte_length + details.definition_levels_byte_length;
     int values = uncompressed - levels;
     boolean compress = tryCompression && values >= MIN_COMPRESSED_BYTES;
     if (compress) {
-      Compression.compress(repeats, body.data(), levels, values, compressed);
+      Compression.compress(physical, body.data(), levels, values, compressed);
       compress = compressed.size() < values - values / MIN_SAVING;
     }
     PageHeader page = new PageHeader(PageType.DATA_PAGE_V2, uncompressed, 0);
@@ -60,7 +59,7 @@ final class PageEncoder {
   Encoded dictionaryPage(Physical physical, Vector values, int count) {
     body.truncate(0);
     physical.writePlain(values, 0, count, body);
-    Compression.compress(Repeats.of(physical), body.data(), 0, body.size(), compressed);
+    Compression.compress(physical, body.data(), 0, body.size(), compressed);
     PageHeader page = new PageHeader(PageType.DICTIONARY_PAGE, body.size(), 0);
     page.setDictionary_page_header(new DictionaryPageHeader(count, Encoding.PLAIN));
     return finish(page, 0, true);

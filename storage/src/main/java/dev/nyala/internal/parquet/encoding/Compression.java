@@ -8,29 +8,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Zstandard. Its contexts are native memory, so they are pooled and outlive threads. */
 public final class Compression {
-  /** Which repeats are looked for. Frequent bytes get short codes in any case. */
-  public enum Repeats {
-    OF_TEXT(6, DEFAULT_TABLE),
-    /** Doubles that stand for decimals, such as prices, share their five lowest bytes. */
-    OF_NUMBERS(5, DEFAULT_TABLE),
-    /** Zstandard's least effort. Where it finds little, it is four times as fast. */
-    NEARBY(7, 6);
-
-    private final int minBytes;
-    private final int tableBits;
-
-    Repeats(int minBytes, int tableBits) {
-      this.minBytes = minBytes;
-      this.tableBits = tableBits;
-    }
-
-    public static Repeats of(Physical physical) {
-      return physical == Physical.BYTES ? OF_TEXT : OF_NUMBERS;
-    }
-  }
-
   private static final int LEVEL = 1;
-  private static final int DEFAULT_TABLE = 0;
+  private static final int STRING_MATCH_BYTES = 6;
+
+  /** Doubles that stand for decimals, such as prices, share their five lowest bytes. */
+  private static final int NUMBER_MATCH_BYTES = 5;
 
   private static final Queue<ZstdCompressCtx> COMPRESSORS = new ConcurrentLinkedQueue<>();
   private static final Queue<ZstdDecompressCtx> DECOMPRESSORS = new ConcurrentLinkedQueue<>();
@@ -38,11 +20,11 @@ public final class Compression {
   private Compression() {}
 
   /** Replaces the content of {@code out} with the compressed form of some encoded values. */
-  public static void compress(Repeats repeats, byte[] data, int start, int length, ByteSink out) {
+  public static void compress(Physical physical, byte[] data, int start, int length, ByteSink out) {
     ZstdCompressCtx idle = COMPRESSORS.poll();
     ZstdCompressCtx context = idle != null ? idle : new ZstdCompressCtx().setLevel(LEVEL);
     try {
-      context.setMinMatch(repeats.minBytes).setHashLog(repeats.tableBits);
+      context.setMinMatch(physical == Physical.BYTES ? STRING_MATCH_BYTES : NUMBER_MATCH_BYTES);
       out.truncate(0);
       out.extend(Math.toIntExact(Zstd.compressBound(length)));
       out.truncate(context.compressByteArray(out.data(), 0, out.size(), data, start, length));
