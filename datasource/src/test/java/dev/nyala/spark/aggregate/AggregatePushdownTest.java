@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.nyala.spark.ConnectorTest;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -109,7 +112,7 @@ class AggregatePushdownTest extends ConnectorTest {
 
   @Test
   void fewGroupsAreSortedWithNoFurtherShuffle() {
-    load("SELECT id AS k, id % 7 AS few, id % 100000 AS many FROM range(210000)");
+    load("SELECT id AS k, id % 7 AS few, id % 100000 AS many FROM range(280000)");
     Dataset<Row> few =
         spark.sql("SELECT few, count(*) FROM t GROUP BY few HAVING few > 3 ORDER BY few DESC");
     Dataset<Row> many = spark.sql("SELECT many, count(*) FROM t GROUP BY many ORDER BY many");
@@ -119,7 +122,7 @@ class AggregatePushdownTest extends ConnectorTest {
                 () ->
                     assertThat(few.collectAsList())
                         .map(ConnectorTest::text)
-                        .containsExactly("6|30000", "5|30000", "4|30000")))
+                        .containsExactly("6|40000", "5|40000", "4|40000")))
         .isEqualTo(2);
     assertThat(jobs(many::collectAsList)).isGreaterThan(2);
   }
@@ -147,13 +150,39 @@ class AggregatePushdownTest extends ConnectorTest {
   void workThatGrowsFromASmallAggregationIsStillSharedOut(String growth) {
     load("SELECT id AS k, id % 3 AS few FROM range(3000)");
 
-    assertThat(
-            plan(
-                spark.sql(
-                    "SELECT n, sum(top) FROM (SELECT max(k) AS top FROM t GROUP BY few) %s GROUP BY n"
-                        .formatted(growth))))
-        .contains("PushedAggregation")
-        .doesNotContain("Coalesce");
+    Dataset<Row> query =
+        spark.sql(
+            "SELECT n, sum(top) FROM (SELECT max(k) AS top FROM t GROUP BY few) %s GROUP BY n"
+                .formatted(growth));
+
+    assertThat(query.queryExecution().executedPlan().toString())
+        .contains("partial_0")
+        .doesNotContain("Coalesce 1");
+  }
+
+  @Test
+  void smallTabletsShareTasks() {
+    run(
+        "CREATE TABLE t CLUSTERED BY (k) INTO 21 BUCKETS TBLPROPERTIES (primary_key = 'k') AS SELECT id AS k, id % 2 AS v FROM range(300000)");
+    Dataset<Row> query = spark.sql("SELECT v, count(*), max(k) FROM t GROUP BY v");
+
+    assertThat(query.collectAsList())
+        .map(ConnectorTest::text)
+        .containsExactlyInAnyOrder("0|150000|299998", "1|150000|299999");
+    SparkPlan plan = query.queryExecution().executedPlan();
+    assertThat(plan.toString()).contains("Coalesce 2");
+    assertThat(scanOf(plan).metrics().apply("rowsRead").value()).isEqualTo(300_000);
+    assertThat(rows("SELECT count(*), max(v) FROM t WHERE k < 0 AND k > 0"))
+        .containsExactly("0|null");
+    assertThat(rows("SELECT v, count(*) FROM t WHERE k < -5 GROUP BY v")).isEmpty();
+  }
+
+  private static SparkPlan scanOf(SparkPlan plan) {
+    SparkPlan leaf = plan.collectLeaves().head();
+    if (leaf instanceof AdaptiveSparkPlanExec adaptive) {
+      return scanOf(adaptive.executedPlan());
+    }
+    return leaf instanceof QueryStageExec stage ? scanOf(stage.plan()) : leaf;
   }
 
   @Test
