@@ -21,8 +21,8 @@ public final class Smoke {
   }
 
   /**
-   * Takes a directory for a stream's checkpoint, then any statements to run first. The session
-   * needs the catalog and the extension.
+   * Takes a scratch directory, then any statements to run first. The session needs the catalog and
+   * the extension.
    */
   public static void main(String[] args) throws Exception {
     SparkSession spark = SparkSession.builder().getOrCreate();
@@ -30,12 +30,13 @@ public final class Smoke {
       Stream.of(args).skip(1).forEach(statement -> spark.sql(statement).collectAsList());
       Smoke smoke = new Smoke(spark);
       smoke.dataFrames();
+      smoke.nestedColumns(args[0] + "/nested");
       smoke.sql();
       smoke.joins();
       smoke.partialUpserts();
       smoke.constants();
       smoke.rowOperations();
-      smoke.stream(args[0]);
+      smoke.stream(args[0] + "/checkpoint");
       System.out.println(
           "Passed on Spark " + spark.version() + " with " + spark.getClass().getName());
     } finally {
@@ -57,6 +58,30 @@ public final class Smoke {
     Dataset<Row> frames = spark.read().format("nyala").option("table", "db.frames").load();
     expect(frames.where("k = 42"), "42,2,row 42");
     expect(frames.where("n < 2").groupBy("n").count().orderBy("n"), "0,500", "1,500");
+    Dataset<Row> counts = frames.where("n < 2").groupBy("n").count();
+    expect(counts.union(counts).groupBy("n").sum("count").orderBy("n"), "0,1000", "1,1000");
+  }
+
+  /** The writer takes these straight from the vectors of Spark's own Parquet reader. */
+  private void nestedColumns(String parquet) {
+    Dataset<Row> rows =
+        spark
+            .range(0, 100, 1, 1)
+            .selectExpr(
+                "id AS k",
+                "IF(id % 5 = 0, NULL, array_repeat(string(id), int(id % 3))) AS texts",
+                "map(id, named_struct('n', nullif(id, 7))) AS items");
+    rows.write().parquet(parquet);
+    spark
+        .read()
+        .parquet(parquet)
+        .write()
+        .format("nyala")
+        .option("table", "db.nested")
+        .option("primary_key", "k")
+        .save();
+    String json = "to_json(struct(*))";
+    expect(rows.selectExpr(json).exceptAll(spark.table("nyala.db.nested").selectExpr(json)));
   }
 
   private void sql() {

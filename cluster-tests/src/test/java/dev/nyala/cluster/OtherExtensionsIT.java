@@ -35,7 +35,7 @@ class OtherExtensionsIT {
             .set("spark.sql.catalog.ice.warehouse", directory.resolve("iceberg"))
             .program(
                 Smoke.class,
-                directory.resolve("checkpoint").toString(),
+                directory.resolve("scratch").toString(),
                 "CREATE TABLE d (k INT) USING delta",
                 "DESCRIBE HISTORY d",
                 "CREATE TABLE ice.db.i (k INT) USING iceberg",

@@ -36,7 +36,7 @@ class SparkConnectIT {
       Submit.Result smoke =
           spark
               .with("--remote", "sc://127.0.0.1:" + port)
-              .program(Smoke.class, directory.resolve("checkpoint").toString());
+              .program(Smoke.class, directory.resolve("scratch").toString());
       assertThat(smoke.succeeded()).contains("org.apache.spark.sql.connect.SparkSession");
       assertThat(Tables.rows(store, "db.mirror")).hasSize(4998);
     } finally {

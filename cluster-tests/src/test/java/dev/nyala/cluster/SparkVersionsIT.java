@@ -30,7 +30,7 @@ class SparkVersionsIT {
         spark
             .with("--jars", Submit.CONNECTOR)
             .withCatalog(store())
-            .program(Smoke.class, directory.resolve("checkpoint").toString());
+            .program(Smoke.class, directory.resolve("scratch").toString());
     assertThat(smoke.succeeded()).contains("Passed on Spark " + version);
     Tables.backUpAndRestore(spark, store(), "db.metrics", directory);
   }

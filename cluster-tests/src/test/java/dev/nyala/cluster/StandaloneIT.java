@@ -41,7 +41,7 @@ class StandaloneIT {
     assertThat(
             spark
                 .withCatalog(store)
-                .program(Smoke.class, directory.resolve("checkpoint").toString())
+                .program(Smoke.class, directory.resolve("scratch").toString())
                 .succeeded())
         .contains("Passed");
   }
