@@ -38,9 +38,8 @@ public enum BatchReaders implements PartitionReaderFactory {
     private final BatchPartition.Progress progress = new BatchPartition.Progress();
     private final Map<String, Long> earlier = new HashMap<>();
     private final VectorViews views;
-    private final BatchReader reader;
+    private @Nullable BatchReader reader;
     private @Nullable ColumnarBatch current;
-    private boolean ended;
 
     Batches(BatchPartition partition) {
       this.views = new VectorViews(partition.types());
@@ -49,10 +48,13 @@ public enum BatchReaders implements PartitionReaderFactory {
 
     @Override
     public boolean next() {
-      Batch batch = ended ? null : reader.next();
-      ended = batch == null;
+      Batch batch = reader == null ? null : reader.next();
+      if (batch == null) {
+        // Spark may keep this object until its task has read many more tablets.
+        close();
+      }
       current = batch == null ? null : views.of(batch);
-      return !ended;
+      return batch != null;
     }
 
     @Override
@@ -81,7 +83,10 @@ public enum BatchReaders implements PartitionReaderFactory {
 
     @Override
     public void close() {
-      reader.close();
+      if (reader != null) {
+        reader.close();
+        reader = null;
+      }
     }
   }
 

@@ -15,24 +15,21 @@ record TaskShares(List<TabletPartition> tablets, int cores) {
 
   private static final long TASK_WORK = 4_000_000;
   private static final int BYTES_PER_ROW = 64;
-  private static final long LOCAL_FILE_WORK = 1000;
-
-  /** Each request to another machine takes milliseconds, which tasks can wait for side by side. */
-  private static final long REMOTE_FILE_WORK = 200_000;
+  private static final long FILE_WORK = 1000;
 
   boolean isSmall() {
-    return work() <= SMALL_WORK;
+    return areLocal() && work() <= SMALL_WORK;
   }
 
-  /**
-   * As many as keep the cores busy. A task is sure to run near its files only if it has no others.
-   */
+  /** As many as keep the cores busy. */
   int tasks() {
-    if (tablets.stream().anyMatch(tablet -> tablet.preferredLocations().length > 0)) {
-      return tablets.size();
-    }
     long rounds = (work() - 1) / (TASK_WORK * cores) + 1;
-    return (int) Math.min(tablets.size(), rounds * cores);
+    return areLocal() ? (int) Math.min(tablets.size(), rounds * cores) : tablets.size();
+  }
+
+  /** A request to another machine takes longer than starting a task, so those wait side by side. */
+  private boolean areLocal() {
+    return tablets.stream().allMatch(tablet -> tablet.scan().files().directory().isLocal());
   }
 
   /** Spark gives each task some neighbours, so this deals the tablets out from the largest down. */
@@ -55,7 +52,6 @@ record TaskShares(List<TabletPartition> tablets, int cores) {
 
   private static long workOf(TabletPartition tablet) {
     TabletScan scan = tablet.scan();
-    long fileWork = scan.files().directory().isLocal() ? LOCAL_FILE_WORK : REMOTE_FILE_WORK;
-    return Math.max(scan.rows(), scan.bytes() / BYTES_PER_ROW) + fileWork * scan.pieces().size();
+    return Math.max(scan.rows(), scan.bytes() / BYTES_PER_ROW) + FILE_WORK * scan.pieces().size();
   }
 }

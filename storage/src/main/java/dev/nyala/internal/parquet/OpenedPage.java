@@ -15,7 +15,7 @@ record OpenedPage(
     byte[] valueData,
     int valueStart,
     int valueBytes)
-    implements Caches.Sized {
+    implements PageCache.Sized {
   ByteSource repetitions() {
     return new ByteSource(levelData, levelStart);
   }

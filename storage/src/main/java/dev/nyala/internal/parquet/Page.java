@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasDictionary whether the values belong to many pages, and so never change
  */
 record Page(int firstRow, int endRow, Vector values, int @Nullable [] codes, boolean hasDictionary)
-    implements Caches.Sized {
+    implements PageCache.Sized {
   boolean holds(int position) {
     return firstRow <= position && position < endRow;
   }
