@@ -254,6 +254,13 @@ class LogRaceTest {
   }
 
   @Test
+  void aClaimThatCannotBeReadFailsNoCommit() {
+    store.overwrite("claim/in-the-way", new byte[0]);
+
+    assertThat(client.commit(Words.add("2"))).isEqualTo(Words.upTo(2));
+  }
+
+  @Test
   void theClaimOfADeadWriterLapses() {
     store.overwrite("claim", new byte[] {'x'});
     assertThat(client.commit(Words.add("2"))).isEqualTo(Words.upTo(2));
