@@ -1,8 +1,8 @@
 package dev.nyala.internal.parquet;
 
+import dev.nyala.internal.io.Crc32c;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.zip.CRC32C;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageLocation;
@@ -35,9 +35,7 @@ record Chunk(
 
   /** Unlike Parquet's own page checksum, this covers the page's header too. */
   static int checksum(byte[] data, int start, int length) {
-    CRC32C crc = new CRC32C();
-    crc.update(data, start, length);
-    return (int) crc.getValue();
+    return Crc32c.of(data, start, length);
   }
 
   /** The same pages, this many bytes further on. */

@@ -1,5 +1,6 @@
 package dev.nyala.internal.scan;
 
+import dev.nyala.internal.io.Crc32c;
 import dev.nyala.internal.io.UnnamedFile;
 import dev.nyala.internal.parquet.encoding.ByteSink;
 import dev.nyala.internal.parquet.encoding.PackedRows;
@@ -9,7 +10,6 @@ import dev.nyala.schema.Bytes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.zip.CRC32C;
 
 /** Consecutive rows of a row set in a local file, as slices that each take one small read. */
 final class CopiedBatch {
@@ -38,7 +38,8 @@ final class CopiedBatch {
       }
       int length = scratch.size() - start;
       slices.add(
-          new Slice(firstPosition + first, start, length, checksum(scratch.data(), start, length)));
+          new Slice(
+              firstPosition + first, start, length, Crc32c.of(scratch.data(), start, length)));
       firstKeys.append(keys, first);
     }
     this.file = file;
@@ -63,16 +64,10 @@ final class CopiedBatch {
     scratch.truncate(0);
     scratch.extend(slice.length());
     file.read(filePosition + slice.start(), scratch.data(), slice.length());
-    if (checksum(scratch.data(), 0, slice.length()) != slice.checksum()) {
+    if (Crc32c.of(scratch.data(), 0, slice.length()) != slice.checksum()) {
       throw new IOException("A local copy does not match its checksum");
     }
     int row = PackedRows.unpack(scratch.data(), slice.length(), key, into);
     return row < 0 ? -1 : slice.firstPosition() + row;
-  }
-
-  private static int checksum(byte[] data, int start, int length) {
-    CRC32C crc = new CRC32C();
-    crc.update(data, start, length);
-    return (int) crc.getValue();
   }
 }

@@ -107,7 +107,7 @@ final class RowSetCopy {
     RoaringBitmap others = RoaringBitmap.bitmapOfRange(0, rowSet.rows());
     others.remove(first, first + blockRows);
     KeyCodec codec = new KeyCodec(schema.keyColumns());
-    int[] keyPlaces = schema.keyColumns().stream().mapToInt(schema.columns()::indexOf).toArray();
+    int[] keyPlaces = Columns.places(schema.keyColumns(), schema.columns());
     BytesVector keys = new BytesVector(blockRows);
     ByteSink scratch = new ByteSink();
     try (FileRows rows = FileRows.of(files, rowSet, Condition.TRUE, () -> others)) {

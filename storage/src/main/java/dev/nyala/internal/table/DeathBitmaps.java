@@ -3,13 +3,13 @@ package dev.nyala.internal.table;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.nyala.error.DamagedFileException;
+import dev.nyala.internal.io.Crc32c;
 import dev.nyala.internal.io.FileStore;
 import dev.nyala.internal.io.Input;
 import dev.nyala.schema.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Reads and serialises the bitmaps that {@link Deaths} refers to. */
@@ -54,9 +54,7 @@ final class DeathBitmaps {
   }
 
   static int checksum(byte[] bytes) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes);
-    return (int) crc.getValue();
+    return Crc32c.of(bytes, 0, bytes.length);
   }
 
   private static RoaringBitmap load(FileStore directory, Deaths.Stored stored) {
