@@ -11,6 +11,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.streaming.DataStreamWriter;
 
 /** A table format under Spark. The defaults are the standard SQL for each operation. */
@@ -45,11 +46,21 @@ abstract class Engine {
     properties.putAll(extraProperties);
     CreateTableWriter<Row> writer = rows.writeTo(table.name()).using(provider());
     properties.forEach(writer::tableProperty);
+    String partitionColumn = table.partitionColumn();
+    if (partitionColumn != null) {
+      writer.partitionedBy(functions.col(partitionColumn));
+    }
     try {
       writer.create();
     } catch (TableAlreadyExistsException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** Adds rows whose keys are new. */
+  void append(Table table, Dataset<Row> rows) {
+    rows.createOrReplaceTempView("changes");
+    sql("INSERT INTO %s SELECT * FROM changes".formatted(table.name()));
   }
 
   /** Inserts or replaces rows in the format's quickest way. */

@@ -111,7 +111,12 @@ final class Input {
     return expr("xxhash64(%s)".formatted(String.join(", ", table.key())));
   }
 
-  private Dataset<Row> cached(String name, Supplier<Dataset<Row>> generator) {
+  double scale() {
+    return scale;
+  }
+
+  /** The rows of that name, which are generated and stored once. */
+  Dataset<Row> cached(String name, Supplier<Dataset<Row>> generator) {
     Dataset<Row> rows = opened.get(name);
     if (rows == null) {
       String set = "scale-%s-%s".formatted(scale, options.money).toLowerCase(Locale.ROOT);

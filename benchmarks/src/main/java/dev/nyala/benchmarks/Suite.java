@@ -8,6 +8,7 @@ enum Suite {
   LINEITEM,
   TPCH,
   SHAPES,
+  SERIES,
   STREAMS,
   BACKUP,
   CLI,
@@ -18,6 +19,7 @@ enum Suite {
       case LINEITEM -> LineitemWorkload.STEPS;
       case TPCH -> TpchWorkload.STEPS;
       case SHAPES -> ShapesWorkload.STEPS;
+      case SERIES -> SeriesWorkload.STEPS;
       case STREAMS -> StreamsWorkload.STEPS;
       case BACKUP -> BackupWorkload.STEPS;
       case CLI -> CliWorkload.STEPS;
@@ -28,7 +30,7 @@ enum Suite {
   List<Format> engines() {
     return switch (this) {
       case LINEITEM, TPCH -> List.of(Format.values());
-      case SHAPES, STREAMS, BACKUP ->
+      case SHAPES, SERIES, STREAMS, BACKUP ->
           List.of(Format.NYALA, Format.DELTA, Format.ICEBERG, Format.PAIMON);
       case CLI -> List.of(Format.NYALA);
       case YCSB -> List.of(Format.NYALA, Format.PAIMON);

@@ -4,10 +4,19 @@ import dev.nyala.examples.tpch.TpchData;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A table to create. A small one gets a single bucket. */
-record Table(String name, List<String> key, int buckets) {
+/**
+ * A table to create. A small one gets a single bucket.
+ *
+ * @param partitionColumn the column, if any, each of whose values has a partition
+ */
+record Table(String name, List<String> key, int buckets, @Nullable String partitionColumn) {
   private static final Set<String> SMALL = Set.of("nation", "region", "supplier");
+
+  Table(String name, List<String> key, int buckets) {
+    this(name, key, buckets, null);
+  }
 
   static Table tpch(String name) {
     List<String> key = Objects.requireNonNull(TpchData.KEYS.get(name), name);
@@ -15,7 +24,7 @@ record Table(String name, List<String> key, int buckets) {
   }
 
   Table withSuffix(String suffix) {
-    return new Table(name + suffix, key, buckets);
+    return new Table(name + suffix, key, buckets, partitionColumn);
   }
 
   /** The column that picks a row's bucket. */

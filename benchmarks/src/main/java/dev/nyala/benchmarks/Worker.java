@@ -44,6 +44,7 @@ public final class Worker {
       case LINEITEM -> inSpark(recorder, pass -> new LineitemWorkload(pass).run());
       case TPCH -> inSpark(recorder, TpchWorkload::run);
       case SHAPES -> inSpark(recorder, ShapesWorkload::run);
+      case SERIES -> inSpark(recorder, pass -> new SeriesWorkload(pass).run());
       case STREAMS ->
           inSpark(recorder, pass -> new StreamsWorkload(pass, scratch.resolve("streams")).run());
       case CLI -> inSpark(recorder, pass -> new CliWorkload(pass, scratch.resolve("cli")).run());
