@@ -31,5 +31,10 @@ public final class Checksums {
       file.verify(directory);
       return true;
     }
+
+    @Override
+    public long bytes() {
+      return file.bytes();
+    }
   }
 }

@@ -21,6 +21,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -117,6 +118,14 @@ record RebuildTask(
       kept.appendRows(changes, rows, 0, rows.length);
       upserts.write(kept);
     }
+  }
+
+  @Override
+  public long bytes() {
+    return start.bytes()
+        + Stream.concat(history.rows().stream(), history.changes().stream())
+            .mapToLong(part -> part.file().bytes())
+            .sum();
   }
 
   @Override

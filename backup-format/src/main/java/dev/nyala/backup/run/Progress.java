@@ -78,6 +78,11 @@ public record Progress(
     }
 
     @Override
+    public long bytes() {
+      return task.bytes();
+    }
+
+    @Override
     public List<String> preferredHosts() {
       return task.preferredHosts();
     }

@@ -29,6 +29,11 @@ record AllRowsTask(PartWriter.Target target, TabletScan scan) implements Task<Pa
   }
 
   @Override
+  public long bytes() {
+    return scan.bytes();
+  }
+
+  @Override
   public List<String> preferredHosts() {
     return scan.hosts();
   }

@@ -8,7 +8,6 @@ import dev.nyala.schema.ColumnType;
 import dev.nyala.spark.aggregate.PartialAggregate;
 import dev.nyala.spark.convert.SparkTypes;
 import java.util.List;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** Partial results of an aggregation, computed beside the rows. */
 final class AggregateScan extends PlannedScan {
   private final PartialAggregate aggregate;
-  private final int cores = SparkSession.active().sparkContext().defaultParallelism();
 
   AggregateScan(ScanSource source, ScanRequest request, ScanPlan plan, PartialAggregate aggregate) {
     super(source, request, plan);
@@ -37,10 +35,6 @@ final class AggregateScan extends PlannedScan {
         : tablets.stream()
             .map(tablet -> new Aggregated(tablet, aggregate))
             .toArray(InputPartition[]::new);
-  }
-
-  TaskShares shares() {
-    return new TaskShares(request.partitions(plan), cores);
   }
 
   @Override

@@ -104,6 +104,10 @@ final class NyalaScan extends PlannedScan
         : new UnknownPartitioning(partitions);
   }
 
+  boolean reportsBuckets() {
+    return bucketing.isPresent();
+  }
+
   /** The key's order, where it costs no merge. */
   @Override
   public SortOrder[] outputOrdering() {

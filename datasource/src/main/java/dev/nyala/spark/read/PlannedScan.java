@@ -8,6 +8,7 @@ import dev.nyala.schema.Column;
 import dev.nyala.spark.session.Metrics;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.Batch;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 abstract class PlannedScan implements Scan, Batch, SupportsReportStatistics {
   final ScanSource source;
   final ScanRequest request;
+  private final int cores = SparkSession.active().sparkContext().defaultParallelism();
 
   /** Runtime filters narrow it. */
   ScanPlan plan;
@@ -83,6 +85,10 @@ abstract class PlannedScan implements Scan, Batch, SupportsReportStatistics {
       new Metrics.TabletsRead().of(tabletsRead()),
       new Metrics.TabletsTotal().of(plan.tabletsTotal())
     };
+  }
+
+  final TaskShares shares() {
+    return new TaskShares(request.partitions(plan), cores);
   }
 
   private long tabletsRead() {

@@ -13,7 +13,7 @@ public final class ScanRules {
     extensions.injectPreCBORule(session -> new BucketJoins.TurnOn());
     extensions.injectPreCBORule(session -> new PlannedQuery.NoteJoins());
     extensions.injectRuntimeOptimizerRule(session -> new SortFewGroups());
-    extensions.injectQueryPostPlannerStrategyRule(session -> new AggregateInFewTasks());
+    extensions.injectQueryPostPlannerStrategyRule(session -> new FewTasks());
     extensions.injectPlannerStrategy(OnTheDriver::new);
     return BoxedUnit.UNIT;
   }

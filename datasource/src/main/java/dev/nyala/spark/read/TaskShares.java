@@ -6,12 +6,15 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * How the tablets of a pushed aggregation are shared out. Starting a task takes as long as
- * aggregating a hundred thousand rows, so small tablets go together. Work is counted in rows.
+ * How the tablets of a scan are shared out. Starting a task takes as long as aggregating a hundred
+ * thousand rows, so small tablets go together. Work is counted in rows.
  */
 record TaskShares(List<TabletPartition> tablets, int cores) {
   /** One task does this much sooner than Spark can run a further stage. */
   private static final long SMALL_WORK = 250_000;
+
+  /** Above this, handing a tablet's rows from one stage to the next costs more than its task. */
+  private static final long SMALL_TABLET_WORK = 100_000;
 
   private static final long TASK_WORK = 4_000_000;
   private static final int BYTES_PER_ROW = 64;
@@ -19,6 +22,10 @@ record TaskShares(List<TabletPartition> tablets, int cores) {
 
   boolean isSmall() {
     return areLocal() && work() <= SMALL_WORK;
+  }
+
+  boolean hasSmallTablets() {
+    return work() < SMALL_TABLET_WORK * tablets.size();
   }
 
   /** As many as keep the cores busy. */

@@ -21,8 +21,15 @@ public sealed interface Condition extends Serializable {
   /** Keeps those of the first {@code count} ascending rows that pass, in place, and counts them. */
   int retain(Function<Column, Vector> vectors, int[] rows, int count);
 
+  /** Passes exactly the rows that this does not. */
+  Condition complement();
+
   /** Passes rows whose value in the column is in the set. */
   record Test(Column column, ValueSet values) implements Condition {
+    @Override
+    public Condition complement() {
+      return new Test(column, values.complement(!values.hasNull()));
+    }
 
     @Override
     public int retain(Function<Column, Vector> vectors, int[] rows, int count) {
@@ -32,6 +39,10 @@ public sealed interface Condition extends Serializable {
 
   /** Passes rows that pass every part. */
   record All(List<Condition> parts) implements Condition {
+    @Override
+    public Condition complement() {
+      return new Any(parts.stream().map(Condition::complement).toList());
+    }
 
     @Override
     public int retain(Function<Column, Vector> vectors, int[] rows, int count) {
@@ -44,6 +55,10 @@ public sealed interface Condition extends Serializable {
 
   /** Passes rows that pass some part. */
   record Any(List<Condition> parts) implements Condition {
+    @Override
+    public Condition complement() {
+      return new All(parts.stream().map(Condition::complement).toList());
+    }
 
     @Override
     public int retain(Function<Column, Vector> vectors, int[] rows, int count) {

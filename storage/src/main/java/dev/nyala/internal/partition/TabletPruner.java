@@ -6,6 +6,7 @@ import dev.nyala.internal.condition.Intervals;
 import dev.nyala.internal.condition.KeyRanges;
 import dev.nyala.internal.definition.HashLevel;
 import dev.nyala.internal.definition.Layout;
+import dev.nyala.internal.definition.Range;
 import dev.nyala.internal.definition.TableShape;
 import dev.nyala.internal.definition.TabletId;
 import dev.nyala.schema.Bytes;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Finds the tablets that may hold rows which pass a condition. */
 public final class TabletPruner {
@@ -49,6 +51,18 @@ public final class TabletPruner {
                 range.getValue().stream()
                     .mapToObj(bucket -> new TabletId(range.getKey().id(), bucket)))
         .toList();
+  }
+
+  /** Tells the ranges whose bounds alone show that all of their rows pass. */
+  public static Predicate<Range> passedWhole(TableShape shape, Condition condition) {
+    List<Range> failing =
+        KeyRanges.of(shape.definition().rangeColumns(), condition.complement()).spans().stream()
+            .map(
+                span ->
+                    new Range(
+                        span.from(), Objects.requireNonNullElse(span.to(), Bytes.EMPTY), List.of()))
+            .toList();
+    return range -> failing.stream().noneMatch(range::overlaps);
   }
 
   private static BitSet buckets(Schema schema, List<HashLevel> levels, Box box) {

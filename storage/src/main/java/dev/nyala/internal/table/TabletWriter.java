@@ -3,6 +3,8 @@ package dev.nyala.internal.table;
 import dev.nyala.internal.definition.Slot;
 import dev.nyala.internal.io.Output;
 import dev.nyala.internal.io.Placement;
+import dev.nyala.internal.parquet.FileSlice;
+import dev.nyala.internal.parquet.ParquetFile;
 import dev.nyala.internal.parquet.RowSetWriter;
 import dev.nyala.internal.vector.Batch;
 import dev.nyala.schema.Bytes;
@@ -70,6 +72,21 @@ public final class TabletWriter implements AutoCloseable {
   /** Starts row sets with these columns, which may include {@link HiddenColumns#VERSION}. */
   public Rows rows(List<Column> columns, List<Integer> keyIds) {
     return new Rows(columns, keyIds);
+  }
+
+  /** A durable row set of all the rows of a file, which has these columns. */
+  public RowSet copy(FileSlice source, List<Column> columns) {
+    try (ParquetFile rows = ParquetFile.openUncached(source)) {
+      OpenFile file = create("parquet");
+      return finish(file, rows.copyTo(file.output(), columns));
+    }
+  }
+
+  private RowSet finish(OpenFile file, RowSetWriter.Summary summary) {
+    file.output().finish();
+    List<String> hosts = destination.files().directory().hosts(file.path());
+    return RowSet.fresh(
+        file.path(), summary.bytes(), summary.rows(), summary.minKey(), summary.maxKey(), hosts);
   }
 
   /** The row set with these live positions dead too. */
@@ -167,13 +184,7 @@ public final class TabletWriter implements AutoCloseable {
     }
 
     private void endFile(Current open) {
-      RowSetWriter.Summary summary = open.writer().finish();
-      open.file().output().finish();
-      String path = open.file().path();
-      List<String> hosts = destination.files().directory().hosts(path);
-      RowSet rowSet =
-          RowSet.fresh(
-              path, summary.bytes(), summary.rows(), summary.minKey(), summary.maxKey(), hosts);
+      RowSet rowSet = TabletWriter.this.finish(open.file(), open.writer().finish());
       written.add(columns.contains(HiddenColumns.VERSION) ? rowSet.withRowVersions() : rowSet);
       current = null;
       currentRows = 0;

@@ -7,6 +7,11 @@ import java.util.List;
 public interface Task<R extends Serializable> extends Serializable {
   R call();
 
+  /** About how many stored bytes it goes through, if that is known. Small tasks may be bundled. */
+  default long bytes() {
+    return Long.MAX_VALUE;
+  }
+
   /** The hosts that hold what the task reads, best first. */
   default List<String> preferredHosts() {
     return List.of();

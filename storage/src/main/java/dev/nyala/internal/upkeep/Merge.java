@@ -66,6 +66,11 @@ record Merge(
   }
 
   @Override
+  public long bytes() {
+    return CompactionPolicy.liveBytes(inputs);
+  }
+
+  @Override
   public List<String> preferredHosts() {
     return Tablet.hostsOf(inputs);
   }

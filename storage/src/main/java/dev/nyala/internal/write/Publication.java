@@ -5,6 +5,7 @@ import dev.nyala.error.DamagedFileException;
 import dev.nyala.error.RefusedRowsException;
 import dev.nyala.internal.condition.Condition;
 import dev.nyala.internal.definition.Layout;
+import dev.nyala.internal.definition.Range;
 import dev.nyala.internal.definition.Slot;
 import dev.nyala.internal.definition.TableShape;
 import dev.nyala.internal.definition.TabletId;
@@ -29,10 +30,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -206,16 +209,8 @@ final class Publication {
           .distinct()
           .forEach(range -> edit.base().tablets(range).forEach(tablet -> empty(edit, tablet)));
     }
-    if (erased.equals(Condition.TRUE)) {
-      edit.base().tablets().stream()
-          .filter(tablet -> shape.layout().find(tablet.id().rangeId()).isPresent())
-          .forEach(tablet -> empty(edit, tablet));
-    } else if (!erased.equals(Condition.FALSE)) {
-      TabletPruner.prune(shape, erased).stream()
-          .filter(id -> !edit.tablet(id).rowSets().isEmpty())
-          .forEach(id -> sources.putIfAbsent(shape.layout().slotOf(id), List.of()));
-    }
-    Condition erasedByRow = erased.equals(Condition.TRUE) ? Condition.FALSE : erased;
+    Set<Slot> erasedByRow = erase(edit, shape, erased);
+    erasedByRow.forEach(slot -> sources.putIfAbsent(slot, List.of()));
     List<Column> badRowColumns =
         intent.badRows() == null
             ? null
@@ -231,11 +226,36 @@ final class Publication {
                   slot,
                   tablet,
                   runs,
-                  erasedByRow,
+                  erasedByRow.contains(slot) ? erased : Condition.FALSE,
                   sinceScan(slot, tablet, shape.schema()),
                   badRowColumns));
         });
     return tasks;
+  }
+
+  /** Empties the tablets whose rows all go, and returns those of which some may. */
+  private Set<Slot> erase(Edit edit, TableShape shape, Condition erased) {
+    Set<Slot> inPart = new LinkedHashSet<>();
+    if (erased.equals(Condition.TRUE)) {
+      edit.base().tablets().stream()
+          .filter(tablet -> shape.layout().find(tablet.id().rangeId()).isPresent())
+          .forEach(tablet -> empty(edit, tablet));
+    } else if (!erased.equals(Condition.FALSE)) {
+      Predicate<Range> goesWhole = TabletPruner.passedWhole(shape, erased);
+      for (TabletId id : TabletPruner.prune(shape, erased)) {
+        Tablet tablet = edit.tablet(id);
+        Slot slot = shape.layout().slotOf(id);
+        if (tablet.rowSets().isEmpty()) {
+          continue;
+        }
+        if (goesWhole.test(slot.range())) {
+          empty(edit, tablet);
+        } else {
+          inPart.add(slot);
+        }
+      }
+    }
+    return inPart;
   }
 
   private Map<Slot, List<Source>> sources(Schema schema) {

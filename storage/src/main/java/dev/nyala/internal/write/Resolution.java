@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,10 @@ record Resolution(
     @Nullable ChangeScan sinceScan,
     @Nullable List<Column> badRowColumns)
     implements Task<Resolution.Outcome> {
+  /** Staged rows are read and written again. Of stored ones, mostly the keys are read. */
+  private static final int STAGED_WEIGHT = 4;
+
+  private static final int KEY_SHARE = 8;
 
   /**
    * What the tablet becomes, unless rows were refused or there is a conflict.
@@ -58,12 +63,44 @@ record Resolution(
 
   @Override
   public Outcome call() {
+    if (sources.size() == 1 && needsOnlyAFile(sources.get(0))) {
+      return withOwnFile(sources.get(0));
+    }
     if (addsNewKeys() && !runsShareKey()) {
       return adoptAll();
     }
     try (Resolver resolver = new Resolver(this)) {
       return resolver.resolve();
     }
+  }
+
+  /** Whether a spilled run would come out of the resolver much as it went in. */
+  private boolean needsOnlyAFile(Source source) {
+    return source.run().place() instanceof Run.Spilled
+        && source.isFitForRowSet()
+        && new Fields.Finder(schema, source).all().isWhole();
+  }
+
+  /** Copies the run's pages, which is far quicker than decoding and encoding them. */
+  private Outcome withOwnFile(Source spilled) {
+    try (TabletWriter writer = new TabletWriter(destination, slot)) {
+      List<Source> copied = List.of(spilled.copiedBy(writer));
+      Outcome outcome =
+          new Resolution(destination, schema, slot, base, copied, erased, sinceScan, badRowColumns)
+              .call();
+      return new Outcome(
+          outcome.tablet(),
+          outcome.tallies(),
+          outcome.conflict(),
+          outcome.badRows(),
+          Stream.concat(outcome.files().stream(), writer.finish().stream()).toList());
+    }
+  }
+
+  @Override
+  public long bytes() {
+    return sources.stream().mapToLong(source -> source.run().bytes()).sum() * STAGED_WEIGHT
+        + base.bytes() / KEY_SHARE;
   }
 
   @Override

@@ -49,6 +49,14 @@ public record Run(
     }
   }
 
+  /** About what the rows take where they are. */
+  long bytes() {
+    if (place instanceof InMemory memory) {
+      return memory.batch().byteSize();
+    }
+    return place instanceof OwnFile own ? own.rowSet().bytes() : ((Spilled) place).slice().length();
+  }
+
   /** The rows, with each requested column read as the one that the function gives. */
   SortedRows open(TableFiles files, UnaryOperator<Column> asStaged) {
     if (place instanceof InMemory memory) {

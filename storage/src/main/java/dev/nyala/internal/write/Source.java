@@ -3,6 +3,7 @@ package dev.nyala.internal.write;
 import dev.nyala.internal.scan.SortedRows;
 import dev.nyala.internal.table.HiddenColumns;
 import dev.nyala.internal.table.TableFiles;
+import dev.nyala.internal.table.TabletWriter;
 import dev.nyala.schema.Column;
 import dev.nyala.schema.Operation;
 import java.io.Serializable;
@@ -19,11 +20,23 @@ record Source(int part, Run run, RowFormat format, List<Integer> columnIds)
     implements Serializable {
   /** Whether its file can join the tablet, with the rows that should not be there marked dead. */
   boolean isAdoptable() {
-    return run.place() instanceof Run.OwnFile
-        && run.distinct()
-        && !run.ids().anyPending()
-        && format.isPlain()
-        && keepsColumnIds();
+    return run.place() instanceof Run.OwnFile && isFitForRowSet();
+  }
+
+  /** Whether it would be adoptable in a file of its own. */
+  boolean isFitForRowSet() {
+    return run.distinct() && !run.ids().anyPending() && format.isPlain() && keepsColumnIds();
+  }
+
+  /** The same spilled rows, in a file of their own. */
+  Source copiedBy(TabletWriter writer) {
+    Run.Place own =
+        new Run.OwnFile(writer.copy(((Run.Spilled) run.place()).slice(), format.stored()));
+    return new Source(
+        part,
+        new Run(run.slot(), own, run.rows(), run.minKey(), run.maxKey(), run.distinct(), run.ids()),
+        format,
+        columnIds);
   }
 
   private boolean keepsColumnIds() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.nyala.filter.Filter;
 import dev.nyala.internal.condition.Condition;
 import dev.nyala.internal.condition.KeyRanges;
+import dev.nyala.internal.definition.Range;
 import dev.nyala.internal.definition.TableShape;
 import dev.nyala.internal.definition.TabletId;
 import dev.nyala.internal.key.KeyCodec;
@@ -73,6 +74,7 @@ class PruningPropertyTest {
     BytesVector keys = new BytesVector(0);
     new KeyCodec(key).encode(rows, keys);
 
+    int partlyWhole = 0;
     for (int round = 0; round < 300; round++) {
       Case each = filter(random, 3);
       Condition condition = Condition.bind(each.filter(), shape.schema());
@@ -94,7 +96,18 @@ class PruningPropertyTest {
                       || !ranges.overlaps(keys.get(row), keys.get(row))
                       || points.filter(some -> !some.contains(keys.get(row))).isPresent())
           .isEmpty();
+
+      Predicate<Range> passedWhole = TabletPruner.passedWhole(shape, condition);
+      int[] inWholeRanges =
+          IntStream.range(0, 512)
+              .filter(row -> passedWhole.test(router.slots().get(slots[row]).range()))
+              .toArray();
+      assertThat(Arrays.stream(inWholeRanges))
+          .as("%s", each.filter())
+          .allMatch(row -> each.passes().test(ranks.get(row)));
+      partlyWhole += inWholeRanges.length > 0 && count < 512 ? 1 : 0;
     }
+    assertThat(partlyWhole).isPositive();
   }
 
   private static TableShape shape(Random random) {

@@ -9,6 +9,7 @@ import dev.nyala.client.Mutation;
 import dev.nyala.client.TableFixture;
 import dev.nyala.client.TestTables;
 import dev.nyala.error.RefusedRowsException;
+import dev.nyala.filter.Filter;
 import dev.nyala.internal.condition.Condition;
 import dev.nyala.internal.io.FileStore;
 import dev.nyala.internal.parquet.FileSlice;
@@ -60,6 +61,36 @@ class WriteRulesTest extends TableFixture {
             () -> table.write(put(5, "a"), new Mutation(operation, row("k", 150, "v", "b"))))
         .hasMessageContainingAll("db.t", "(k=150)", "ADD RANGE PARTITION");
     assertThat(table.version()).isZero();
+  }
+
+  @Test
+  void aSoleSpilledRunBecomesARowSetAndLeavesNothingElse() {
+    create(KV);
+    commit(write(Operation.INSERT).begin(), rows(0, 10, "old"));
+
+    commit(write(Operation.INSERT_IGNORE).begin(), rows(0, 10, "ignored"));
+    assertThat(filesOnDisk()).isEqualTo(filesInUse()).hasSize(1);
+    commit(write(Operation.UPDATE_IGNORE).begin(), rows(5, 15, "new"));
+
+    assertThat(contents().subList(0, 5)).isEqualTo(rows(0, 5, "old"));
+    assertThat(contents().subList(5, contents().size())).isEqualTo(rows(5, 10, "new"));
+    assertThat(filesOnDisk()).isEqualTo(filesInUse());
+  }
+
+  @Test
+  void aDeleteReadsNoRangeThatItCoversWhole() {
+    create(
+        KV.toBuilder()
+            .rangeColumns("k")
+            .range(RangeSpec.between(0, 10))
+            .range(RangeSpec.between(10, 20))
+            .build());
+    commit(write(Operation.INSERT).begin(), rows(0, 10, "unread"));
+    stored.files().discard(filesInUse());
+    commit(write(Operation.INSERT).begin(), rows(10, 20, "kept"));
+
+    assertThat(table.delete(Filter.less("k", 12)).deleted()).isEqualTo(12);
+    assertThat(contents()).isEqualTo(rows(12, 20, "kept"));
   }
 
   @Test
