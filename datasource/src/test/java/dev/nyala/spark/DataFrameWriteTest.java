@@ -316,6 +316,32 @@ class DataFrameWriteTest extends ConnectorTest {
         .isEqualTo(rows("SELECT nullif(id % 7, 3), concat('key', id % 50) FROM range(8950, 8990)"));
   }
 
+  @Test
+  void textFromDictionariesSurvivesSortingAsItsValuesBecomeMany() {
+    String parquet = directory.resolve("parquet").toString();
+    Dataset<Row> source =
+        spark
+            .range(0, 60_000, 1, 3)
+            .selectExpr(
+                "concat('h', char(id % 3), pmod(hash(id), 40)) AS host",
+                "id AS k",
+                "elt(1 + int(id % 4), '', NULL, 'a', concat('late ', id DIV 5000)) AS few",
+                "repeat(string(id DIV 10), 8) AS many");
+    source.write().parquet(parquet);
+
+    write(spark.read().parquet(parquet))
+        .option("primary_key", "host,k")
+        .option("partition_by_hash_buckets", 3)
+        .save();
+
+    assertThat(read().load().count()).isEqualTo(60_000);
+    assertThat(source.exceptAll(read().load()).count()).isZero();
+    assertThat(
+            rows(
+                "SELECT few FROM t WHERE k = 59999 AND host = concat('h', char(2), pmod(hash(59999L), 40))"))
+        .containsExactly("late 11");
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void nestedColumnsComeWholeFromParquetsVectors(boolean offHeap) {

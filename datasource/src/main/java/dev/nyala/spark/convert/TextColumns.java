@@ -1,14 +1,23 @@
 package dev.nyala.spark.convert;
 
+import dev.nyala.internal.parquet.encoding.DictionaryBuilder;
+import dev.nyala.internal.parquet.encoding.Physical;
 import dev.nyala.internal.vector.BytesVector;
 import java.util.Arrays;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies the text of Spark's own vectors, without the object that their getter makes for each row.
  */
 final class TextColumns {
+  private static final int MAX_SHARED_BYTES = 128 << 10;
+
+  /** The values of all batches so far, until there are too many. */
+  private @Nullable DictionaryBuilder shared;
+
+  private boolean hasTooMany;
   private int[] entryOfId = new int[0];
   private int[] entryOfRow = new int[0];
 
@@ -54,6 +63,32 @@ final class TextColumns {
       }
       entryOfRow[i] = entryOfId[id];
     }
-    into.appendCoded(entries, entryOfRow, 0, count);
+    into.appendCoded(share(entries, count), entryOfRow, 0, count);
+  }
+
+  /**
+   * Has the rows refer to one dictionary for all batches, if it stays small. They are then sorted
+   * and encoded as codes. Returns the dictionary that they refer to.
+   */
+  private BytesVector share(BytesVector entries, int count) {
+    if (hasTooMany) {
+      return entries;
+    }
+    if (shared == null) {
+      shared = new DictionaryBuilder(Physical.BYTES);
+      ((BytesVector) shared.values()).share();
+    }
+    BytesVector values = (BytesVector) shared.values();
+    if (values.byteSize() + entries.byteSize() > MAX_SHARED_BYTES) {
+      hasTooMany = true;
+      shared = null;
+      return entries;
+    }
+    int[] codes = new int[entries.size()];
+    shared.encode(entries, 0, codes.length, codes);
+    for (int i = 0; i < count; i++) {
+      entryOfRow[i] = codes[entryOfRow[i]];
+    }
+    return values;
   }
 }

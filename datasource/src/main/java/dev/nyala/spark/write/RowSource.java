@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -30,6 +31,9 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** Runs the query of a write in the cheapest form that its plan allows. */
 record RowSource(SparkSession spark, QueryExecution query) {
+  private static final long SMALL_SCAN_BYTES = 4 << 20;
+  private static final int FEW_PARTITIONS = 4;
+
   void stage(StagerFactory factory, BiConsumer<Integer, StagedRows> results) {
     Optional<List<InternalRow>> atHand = rowsAtHand(query.optimizedPlan());
     if (atHand.isPresent()) {
@@ -50,7 +54,7 @@ record RowSource(SparkSession spark, QueryExecution query) {
             Jobs.run(
                 spark,
                 description,
-                columnar.get().plan().executeColumnar(),
+                togetherIfSmall(columnar.get().plan().executeColumnar()),
                 (partition, batches) -> stageBatches(direct, partition, batches),
                 results);
           } else {
@@ -63,6 +67,15 @@ record RowSource(SparkSession spark, QueryExecution query) {
           }
           return description;
         });
+  }
+
+  /** The rows of one task are encoded once. Small runs of several have to be merged. */
+  private RDD<ColumnarBatch> togetherIfSmall(RDD<ColumnarBatch> scan) {
+    boolean isSmall =
+        scan.getNumPartitions() > 1
+            && scan.getNumPartitions() <= FEW_PARTITIONS
+            && query.optimizedPlan().stats().sizeInBytes().doubleValue() <= SMALL_SCAN_BYTES;
+    return isSmall ? scan.toJavaRDD().coalesce(1).rdd() : scan;
   }
 
   /** The rows of VALUES, of a local collection or of a SELECT of constants, which need no job. */

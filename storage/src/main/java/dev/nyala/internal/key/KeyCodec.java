@@ -13,6 +13,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +47,18 @@ public final class KeyCodec {
   /** Appends the key of each row of a batch that has exactly these columns. */
   public void encode(Batch batch, BytesVector into) {
     int rows = batch.size();
+    BytesVector text = asKeys(batch);
+    if (text != null) {
+      into.appendRange(text, 0, rows);
+      return;
+    }
     int[] at = new int[rows];
     Arrays.fill(at, fixedBytes);
+    boolean[] hasZeros = new boolean[parts.length];
     for (int column = 0; column < parts.length; column++) {
       if (parts[column].width() == 0) {
-        addTextLengths((BytesVector) batch.vector(column), isEscaped(column), at);
+        hasZeros[column] =
+            addTextLengths((BytesVector) batch.vector(column), isEscaped(column), at);
       }
     }
     for (int row = 0; row < rows; row++) {
@@ -60,9 +68,31 @@ public final class KeyCodec {
       if (batch.vector(column) instanceof LongVector numbers) {
         putNumbers(parts[column], numbers.values(), into.data(), at);
       } else {
-        putBytes(column, (BytesVector) batch.vector(column), into.data(), at);
+        putBytes(column, (BytesVector) batch.vector(column), hasZeros[column], into.data(), at);
       }
     }
+  }
+
+  /** The keys of a batch's rows, in the scratch vector unless the batch has them already. */
+  public BytesVector keysOf(Batch batch, BytesVector scratch) {
+    BytesVector text = asKeys(batch);
+    if (text != null) {
+      return text;
+    }
+    scratch.clear();
+    encode(batch, scratch);
+    return scratch;
+  }
+
+  /** A sole column of text is its own encoding. */
+  private @Nullable BytesVector asKeys(Batch batch) {
+    return parts.length == 1
+            && parts[0].width() == 0
+            && batch.vector(0) instanceof BytesVector text
+            && text.dictionary() == null
+            && !text.hasNulls()
+        ? text
+        : null;
   }
 
   /** The key of values in the columns' own form. With fewer values, a prefix of such keys. */
@@ -132,17 +162,40 @@ public final class KeyCodec {
     return parts[column].width() == 0 && column < parts.length - 1;
   }
 
-  private static void addTextLengths(BytesVector text, boolean escaped, int[] lengths) {
+  /** Returns whether any byte may need escaping, which is rare. */
+  private static boolean addTextLengths(BytesVector text, boolean escaped, int[] lengths) {
     byte[] data = text.data();
+    boolean hasZeros = escaped && mayHoldZero(text, lengths.length);
     for (int row = 0; row < lengths.length; row++) {
       int length = text.length(row);
       lengths[row] += escaped ? length + 2 : length;
-      for (int i = text.start(row), end = i + length; escaped && i < end; i++) {
+      for (int i = text.start(row), end = i + length; hasZeros && i < end; i++) {
         if (data[i] == 0) {
           lengths[row]++;
         }
       }
     }
+    return hasZeros;
+  }
+
+  /** Looks at a word at a time, in the rows or else in a dictionary that is no longer than they. */
+  private static boolean mayHoldZero(BytesVector text, int rows) {
+    BytesVector values = Objects.requireNonNullElse(text.dictionary(), text);
+    int end = values.offsets()[values == text ? rows : values.size()];
+    if (end > text.byteSize()) {
+      return true;
+    }
+    byte[] data = values.data();
+    long zeros = 0;
+    int at = 0;
+    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+      long word = (long) LONG.get(data, at);
+      zeros |= (word - 0x0101010101010101L) & ~word & 0x8080808080808080L;
+    }
+    for (; at < end; at++) {
+      zeros |= data[at] == 0 ? 1 : 0;
+    }
+    return zeros != 0;
   }
 
   private static void putNumbers(KeyPart part, long[] values, byte[] keys, int[] at) {
@@ -157,12 +210,16 @@ public final class KeyCodec {
     }
   }
 
-  private void putBytes(int column, BytesVector values, byte[] keys, int[] at) {
+  private void putBytes(int column, BytesVector values, boolean hasZeros, byte[] keys, int[] at) {
     int width = parts[column].width();
     boolean escaped = isEscaped(column);
     for (int row = 0; row < at.length; row++) {
       int start = at[row];
-      at[row] = put(escaped, values.data(), values.start(row), values.length(row), keys, start);
+      at[row] = put(hasZeros, values.data(), values.start(row), values.length(row), keys, start);
+      if (escaped && !hasZeros) {
+        keys[at[row]++] = 0;
+        keys[at[row]++] = 0;
+      }
       if (width > 0) {
         keys[start] ^= (byte) 0x80;
         at[row] = start + width;

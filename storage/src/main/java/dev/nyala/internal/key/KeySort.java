@@ -1,9 +1,6 @@
 package dev.nyala.internal.key;
 
 import dev.nyala.internal.vector.BytesVector;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -16,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * padding cost one pass, not one per comparison.
  */
 public final class KeySort {
-  private static final VarHandle LONG =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private static final int INSERTION_SORT_ROWS = 16;
   private static final int RADIX_SORT_ROWS = 512;
   private static final int DIGIT_BITS = 11;
@@ -67,7 +62,7 @@ public final class KeySort {
   }
 
   private Order sort() {
-    sortOrDefer(0, order.length, 0);
+    sortOrDefer(0, order.length, longSharedPrefix());
     while (!ties.isEmpty()) {
       Tie tie = ties.pop();
       sortByNextBits(tie.from(), tie.to(), tie.sharedBytes());
@@ -143,7 +138,7 @@ public final class KeySort {
   private long loadWords(int from, int to, int offset) {
     long differing = 0;
     for (int i = from; i < to; i++) {
-      spare[i] = word(order[i], offset);
+      spare[i] = keys.wordAt(order[i], offset);
       differing |= spare[i] ^ spare[from];
     }
     return differing;
@@ -176,18 +171,17 @@ public final class KeySort {
     System.arraycopy(in, from, packed, from, to - from);
   }
 
-  /** Eight bytes of a key, padded with zeros. */
-  private long word(int row, int offset) {
+  /** How many bytes all keys start with. A word at a time, each would be a pass over all keys. */
+  private int longSharedPrefix() {
     byte[] data = keys.data();
-    int at = keys.start(row) + offset;
-    int left = keys.length(row) - offset;
-    if (left >= Long.BYTES) {
-      return (long) LONG.get(data, at);
+    int first = keys.start(0);
+    int shared = keys.length(0);
+    for (int row = 1; row < order.length && shared > 2 * Long.BYTES; row++) {
+      int start = keys.start(row);
+      int end = start + Math.min(shared, keys.length(row));
+      int mismatch = Arrays.mismatch(data, first, first + shared, data, start, end);
+      shared = mismatch < 0 ? shared : mismatch;
     }
-    long word = 0;
-    for (int i = 0; i < left; i++) {
-      word |= (data[at + i] & 0xFFL) << (56 - 8 * i);
-    }
-    return word;
+    return shared > 2 * Long.BYTES ? shared : 0;
   }
 }

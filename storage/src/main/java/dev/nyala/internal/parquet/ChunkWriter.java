@@ -48,9 +48,7 @@ final class ChunkWriter {
     ByteSink body = encoder.body;
     body.truncate(0);
     DataPageHeaderV2 header = new DataPageHeaderV2(to - from, 0, to - from, Encoding.PLAIN, 0, 0);
-    boolean isCoded = column instanceof BytesVector strings && strings.dictionary() != null;
-    // Encoders take values that lie end to end, with no nulls between them.
-    if (route.turns().isEmpty() && !column.hasNulls() && !isCoded) {
+    if (route.turns().isEmpty() && !column.hasNulls()) {
       if (leaf.valueLevel() > 0) {
         RunLengths.encodeRun(1, to - from, 1, body);
       }
@@ -82,6 +80,9 @@ final class ChunkWriter {
     header.setEncoding(
         coded ? Encoding.RLE_DICTIONARY : ValueCodec.choose(leaf.leafType(), to - from, isKey));
     if (!coded) {
+      if (values instanceof BytesVector strings) {
+        strings.layEndToEnd();
+      }
       encoder.codec.encode(header.encoding, leaf.leafType(), values, from, to, encoder.body);
     }
     if (coded && values instanceof BytesVector) {

@@ -55,9 +55,7 @@ public final class Router {
     }
 
     BytesVector of(Batch keys) {
-      encoded.clear();
-      codec.encode(keys.select(places), encoded);
-      return encoded;
+      return codec.keysOf(keys.select(places), encoded);
     }
   }
 

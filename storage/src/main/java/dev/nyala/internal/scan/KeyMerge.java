@@ -6,11 +6,13 @@ import dev.nyala.internal.vector.BytesVector;
 import dev.nyala.internal.vector.Vector;
 import dev.nyala.schema.Column;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,14 @@ public final class KeyMerge implements AutoCloseable {
   public static final class Cursor {
     private final int source;
     private final SortedRows.Scan scan;
-    private final BytesVector keys = new BytesVector(0);
+    private final BytesVector scratch = new BytesVector(0);
+    private BytesVector keys = scratch;
+
+    /**
+     * For each row, the word of its key behind what all keys share. It decides most comparisons.
+     */
+    private long[] leads = new long[0];
+
     private Batch batch;
     private int[] positions = new int[0];
     private int row;
@@ -63,8 +72,13 @@ public final class KeyMerge implements AutoCloseable {
     }
 
     private boolean isBefore(Cursor other) {
-      int order = keys.compare(row, other.keys, other.row);
+      int order = compareKeys(other);
       return order < 0 || (order == 0 && source < other.source);
+    }
+
+    private int compareKeys(Cursor other) {
+      int order = Long.compareUnsigned(leads[row], other.leads[other.row]);
+      return order != 0 ? order : keys.compare(row, other.keys, other.row);
     }
   }
 
@@ -72,6 +86,7 @@ public final class KeyMerge implements AutoCloseable {
   private final List<Column> columns;
   private final KeyCodec codec;
   private final int[] keyPlaces;
+  private final int sharedBytes;
   private final Deque<Integer> unopened;
 
   /**
@@ -89,6 +104,7 @@ public final class KeyMerge implements AutoCloseable {
     this.columns = columns;
     this.codec = new KeyCodec(keyColumns);
     this.keyPlaces = Columns.places(keyColumns, columns);
+    this.sharedBytes = sharedBytes(sources);
     this.heap = new Cursor[sources.size()];
     this.unopened =
         IntStream.range(0, sources.size())
@@ -122,7 +138,7 @@ public final class KeyMerge implements AutoCloseable {
       }
       // All sources that reach this key are open, so an equal key would be next to the head.
       for (int child = 1; child <= 2 && child < open; child++) {
-        if (head.keys.compare(head.row, heap[child].keys, heap[child].row) == 0) {
+        if (head.compareKeys(heap[child]) == 0) {
           return true;
         }
       }
@@ -174,9 +190,25 @@ public final class KeyMerge implements AutoCloseable {
     cursor.batch = batch;
     cursor.positions = cursor.scan.positions();
     cursor.row = 0;
-    cursor.keys.clear();
-    codec.encode(batch.select(keyPlaces), cursor.keys);
+    cursor.keys = codec.keysOf(batch.select(keyPlaces), cursor.scratch);
+    if (cursor.leads.length < batch.size()) {
+      cursor.leads = new long[batch.size()];
+    }
+    for (int row = 0; sources.size() > 1 && row < batch.size(); row++) {
+      cursor.leads[row] = cursor.keys.wordAt(row, sharedBytes);
+    }
     return true;
+  }
+
+  /** What all keys start with, since their bounds do. */
+  private static int sharedBytes(List<? extends SortedRows> sources) {
+    byte[] first = sources.isEmpty() ? new byte[0] : sources.get(0).minKey().toArray();
+    return sources.stream()
+        .flatMap(source -> Stream.of(source.minKey(), source.maxKey()))
+        .mapToInt(bound -> Arrays.mismatch(first, bound.toArray()))
+        .filter(mismatch -> mismatch >= 0)
+        .min()
+        .orElse(first.length);
   }
 
   private void siftDown() {

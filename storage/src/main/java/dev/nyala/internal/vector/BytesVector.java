@@ -33,6 +33,11 @@ public final class BytesVector extends Vector {
   private @Nullable BytesVector dictionary;
   private int[] codes = NO_CODES;
 
+  /** While there is a dictionary, the length of all rows together. */
+  private long codedBytes;
+
+  private boolean isShared;
+
   public BytesVector(int capacity) {
     data = new byte[4 * capacity];
     offsets = new int[capacity + 1];
@@ -59,12 +64,25 @@ public final class BytesVector extends Vector {
   }
 
   /**
-   * The distinct values that all rows refer to, if they came from one dictionary. It never changes,
-   * so what is derived from it holds for as long as this returns the same object. It has a null
-   * entry if rows may be null.
+   * The distinct values that all rows refer to, if they came from one dictionary. Its entries never
+   * change, so what is derived from them holds for as long as this returns the same object. That of
+   * a file has a null entry if rows may be null, and never grows.
    */
   public @Nullable BytesVector dictionary() {
     return dictionary;
+  }
+
+  /**
+   * Marks distinct values that are few and serve many batches, so that copies of rows that refer to
+   * them keep only their codes. Such a dictionary may grow.
+   */
+  public void share() {
+    isShared = true;
+  }
+
+  /** Gives up the {@link #dictionary}, if there is one. */
+  public void layEndToEnd() {
+    reserve(0, 0);
   }
 
   /** Without a {@link #dictionary}, row i spans {@code offsets[i]} up to {@code offsets[i + 1]}. */
@@ -84,17 +102,36 @@ public final class BytesVector extends Vector {
    * As {@link #appendRows}, from distinct values that never change, without copying if possible.
    */
   public void appendCoded(BytesVector distinct, int[] rows, int from, int to) {
-    if (size > 0 && dictionary != distinct) {
+    if (!takesCodesOf(distinct)) {
       appendRows(distinct, rows, from, to);
       return;
     }
-    dictionary = distinct;
-    if (size + to - from > codes.length) {
-      codes = Arrays.copyOf(codes, grown(codes.length, size + to - from));
-    }
-    System.arraycopy(rows, from, codes, size, to - from);
-    size += to - from;
+    System.arraycopy(rows, from, reserveCodes(to - from), size, to - from);
+    addCodes(distinct, to - from);
     copyNulls(distinct, rows, from, to);
+  }
+
+  private boolean takesCodesOf(BytesVector distinct) {
+    return size == 0 || dictionary == distinct;
+  }
+
+  private int[] reserveCodes(int count) {
+    if (size + count > codes.length) {
+      codes = Arrays.copyOf(codes, grown(codes.length, size + count));
+    }
+    return codes;
+  }
+
+  /** Adds the rows whose codes have been put behind the last. */
+  private void addCodes(BytesVector distinct, int count) {
+    long bytes = size == 0 ? 0 : codedBytes;
+    int[] ends = distinct.offsets;
+    for (int row = size; row < size + count; row++) {
+      bytes += ends[codes[row] + 1] - ends[codes[row]];
+    }
+    codedBytes = bytes;
+    dictionary = distinct;
+    size += count;
   }
 
   public void add(byte[] bytes) {
@@ -125,6 +162,24 @@ public final class BytesVector extends Vector {
     int start = offsets[size];
     offsets[++size] = start + length;
     return start;
+  }
+
+  /** Eight bytes of a row from an offset on, padded with zeros, with the first as the highest. */
+  public long wordAt(int row, int offset) {
+    byte[] bytes = data();
+    int at = start(row) + offset;
+    int left = length(row) - offset;
+    if (left >= Long.BYTES) {
+      return (long) BIG_ENDIAN.get(bytes, at);
+    }
+    if (left > 0 && at <= bytes.length - Long.BYTES) {
+      return (long) BIG_ENDIAN.get(bytes, at) & ~(-1L >>> (Byte.SIZE * left));
+    }
+    long word = 0;
+    for (int i = 0; i < left; i++) {
+      word |= (bytes[at + i] & 0xFFL) << (56 - 8 * i);
+    }
+    return word;
   }
 
   /** Compares two rows as unsigned bytes. */
@@ -160,6 +215,9 @@ public final class BytesVector extends Vector {
     long bytes = 4L * (to - from);
     if (dictionary == null) {
       return bytes + offsets[to] - offsets[from];
+    }
+    if (to - from == size) {
+      return bytes + codedBytes;
     }
     for (int row = from; row < to; row++) {
       bytes += length(row);
@@ -210,6 +268,11 @@ public final class BytesVector extends Vector {
   @Override
   void copyRange(Vector source, int from, int count) {
     BytesVector in = (BytesVector) source;
+    if (in.dictionary != null && in.dictionary.isShared && takesCodesOf(in.dictionary)) {
+      System.arraycopy(in.codes, from, reserveCodes(count), size, count);
+      addCodes(in.dictionary, count);
+      return;
+    }
     if (in.dictionary != null) {
       copyRows(in.dictionary, in.codes, from, from + count);
       return;
@@ -228,12 +291,19 @@ public final class BytesVector extends Vector {
   @Override
   void copyRows(Vector source, int[] rows, int from, int to) {
     BytesVector in = (BytesVector) source;
-    if (in.dictionary != null) {
-      int[] entries = new int[to - from];
+    BytesVector distinct = in.dictionary;
+    if (distinct != null) {
+      boolean keepsCodes = distinct.isShared && takesCodesOf(distinct);
+      int[] entries = keepsCodes ? reserveCodes(to - from) : new int[to - from];
+      int shift = (keepsCodes ? size : 0) - from;
       for (int i = from; i < to; i++) {
-        entries[i - from] = in.codes[rows[i]];
+        entries[shift + i] = in.codes[rows[i]];
       }
-      copyRows(in.dictionary, entries, 0, entries.length);
+      if (keepsCodes) {
+        addCodes(distinct, to - from);
+      } else {
+        copyRows(distinct, entries, 0, entries.length);
+      }
       return;
     }
     reserve(to - from, 0);
@@ -260,6 +330,15 @@ public final class BytesVector extends Vector {
 
   @Override
   void copyMixed(Vector[] sources, int[] which, int[] rows, int from, int to) {
+    BytesVector distinct = sharedBy(sources);
+    if (distinct != null && takesCodesOf(distinct)) {
+      int[] entries = reserveCodes(to - from);
+      for (int i = from; i < to; i++) {
+        entries[size + i - from] = ((BytesVector) sources[which[i]]).codes[rows[i]];
+      }
+      addCodes(distinct, to - from);
+      return;
+    }
     reserve(to - from, 0);
     int[] ends = offsets;
     int at = ends[size];
@@ -279,5 +358,20 @@ public final class BytesVector extends Vector {
       at += length;
       ends[++size] = at;
     }
+  }
+
+  /** The shared dictionary of all that have rows, if they have one. */
+  private static @Nullable BytesVector sharedBy(Vector[] sources) {
+    BytesVector shared = null;
+    for (Vector source : sources) {
+      BytesVector own = ((BytesVector) source).dictionary;
+      if (source.size > 0) {
+        if (own == null || !own.isShared || (shared != null && own != shared)) {
+          return null;
+        }
+        shared = own;
+      }
+    }
+    return shared;
   }
 }

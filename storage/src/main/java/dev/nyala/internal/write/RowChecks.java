@@ -149,11 +149,12 @@ final class RowChecks {
   private void checkLengths(Batch staged, int place) {
     Column column = format.given().get(place);
     Vector vector = staged.vector(place);
-    if (vector.byteSize() <= Limits.CELL_BYTES && !hasVarchar(column.type())) {
+    boolean hasVarchar = hasVarchar(column.type());
+    if (vector.byteSize() <= Limits.CELL_BYTES && !hasVarchar) {
       return;
     }
     for (int row = 0; row < staged.size(); row++) {
-      if (!fitsVarchars(vector, column.type(), row) && matters(staged, row, place)) {
+      if (hasVarchar && !fitsVarchars(vector, column.type(), row) && matters(staged, row, place)) {
         listener.refuse(
             staged,
             row,

@@ -50,6 +50,27 @@ class BytesVectorTest {
   }
 
   @Test
+  void copiesKeepTheCodesOfASharedDictionaryAsItGrows() {
+    BytesVector dictionary = of("a", "bcd");
+    dictionary.share();
+    BytesVector first = new BytesVector(0);
+    first.appendCoded(dictionary, new int[] {1, 0}, 0, 2);
+    dictionary.add("e".repeat(100).getBytes(StandardCharsets.UTF_8));
+    BytesVector second = new BytesVector(0);
+    second.appendCoded(dictionary, new int[] {2}, 0, 1);
+
+    BytesVector copy = new BytesVector(0);
+    copy.appendRange(first, 1, 1);
+    copy.appendRows(first, new int[] {0}, 0, 1);
+    copy.appendMixed(new Vector[] {first, of(), second}, new int[] {2, 0}, new int[] {0, 1}, 0, 2);
+
+    assertThat(copy.dictionary()).isSameAs(dictionary);
+    copy.layEndToEnd();
+    assertThat(copy.dictionary()).isNull();
+    assertThat(strings(copy)).containsExactly("a", "bcd", "e".repeat(100), "a");
+  }
+
+  @Test
   void rowsCompareAsUnsignedBytes() {
     Random random = new Random(1);
     BytesVector rows = new BytesVector(0);
@@ -73,6 +94,7 @@ class BytesVectorTest {
     Random random = new Random(seed);
     List<BytesVector> dictionaries =
         List.of(of("", "x".repeat(16), "y".repeat(17), null), of("a", "bb", "z".repeat(15), "d"));
+    dictionaries.get(0).share();
     BytesVector[] vectors = {new BytesVector(0), new BytesVector(0)};
     List<List<String>> models = List.of(new ArrayList<>(), new ArrayList<>());
 
@@ -104,6 +126,7 @@ class BytesVectorTest {
       Arrays.stream(rows).mapToObj(strings(source)::get).forEach(model::add);
 
       assertThat(strings(vector)).as("step %d", step).isEqualTo(model);
+      assertThat(vector.byteSize()).isEqualTo(of(model.toArray(String[]::new)).byteSize());
       assertThat(vector.hasNulls()).isEqualTo(model.contains(null));
     }
   }

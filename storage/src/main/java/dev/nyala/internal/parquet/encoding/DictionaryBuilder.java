@@ -3,6 +3,8 @@ package dev.nyala.internal.parquet.encoding;
 import dev.nyala.internal.vector.BytesVector;
 import dev.nyala.internal.vector.LongVector;
 import dev.nyala.internal.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers distinct values in the order in which they first appear. Not thread-safe. */
 public final class DictionaryBuilder {
@@ -19,6 +21,11 @@ public final class DictionaryBuilder {
   private long[] fingerprints = new long[64];
   private int shift = Long.SIZE - 6;
 
+  /** The dictionary of the last coded source, and for each of its entries our code plus one. */
+  private @Nullable BytesVector translated;
+
+  private int[] translations = new int[0];
+
   public DictionaryBuilder(Physical physical) {
     values = physical.newVector(16);
   }
@@ -34,6 +41,10 @@ public final class DictionaryBuilder {
 
   /** Puts the code of each value into {@code codes}, from index 0. */
   public void encode(Vector source, int from, int to, int[] codes) {
+    if (source instanceof BytesVector coded && coded.dictionary() != null) {
+      translate(coded.dictionary(), coded.codes(), from, to, codes);
+      return;
+    }
     // Adding entries stays out of the loops that look them up, which so compile soon and tightly.
     int row = from;
     while (row < to) {
@@ -45,6 +56,23 @@ public final class DictionaryBuilder {
         codes[row - from] = add(source, row);
         row++;
       }
+    }
+  }
+
+  /** Hashes each entry of another dictionary once. */
+  private void translate(BytesVector other, int[] otherCodes, int from, int to, int[] codes) {
+    if (other != translated || other.size() > translations.length) {
+      translations = Arrays.copyOf(other == translated ? translations : new int[0], other.size());
+      translated = other;
+    }
+    int[] one = new int[1];
+    for (int row = from; row < to; row++) {
+      int entry = otherCodes[row];
+      if (translations[entry] == 0) {
+        encode(other, entry, entry + 1, one);
+        translations[entry] = one[0] + 1;
+      }
+      codes[row - from] = translations[entry] - 1;
     }
   }
 
@@ -166,9 +194,11 @@ public final class DictionaryBuilder {
   private void grow() {
     int[] oldEntries = entries;
     long[] oldFingerprints = fingerprints;
-    entries = new int[2 * oldEntries.length];
+    // Growing is much of the cost of a small chunk, and a small table wastes little.
+    int bits = oldEntries.length < 4096 ? 2 : 1;
+    entries = new int[oldEntries.length << bits];
     fingerprints = new long[entries.length];
-    shift--;
+    shift -= bits;
     for (int old = 0; old < oldEntries.length; old++) {
       if (oldEntries[old] != 0) {
         place(oldFingerprints[old], oldEntries[old]);
