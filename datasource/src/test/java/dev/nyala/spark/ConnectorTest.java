@@ -21,6 +21,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.ExplainMode;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -134,5 +137,14 @@ public abstract class ConnectorTest {
           .sorted()
           .toList();
     }
+  }
+
+  /** The first scan of a plan that has run. */
+  protected static SparkPlan scanOf(SparkPlan plan) {
+    SparkPlan leaf = plan.collectLeaves().head();
+    if (leaf instanceof AdaptiveSparkPlanExec adaptive) {
+      return scanOf(adaptive.executedPlan());
+    }
+    return leaf instanceof QueryStageExec stage ? scanOf(stage.plan()) : leaf;
   }
 }

@@ -8,6 +8,8 @@ import dev.nyala.spark.session.SparkTaskRunner;
 import dev.nyala.spark.write.WriteReport;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
@@ -314,6 +316,20 @@ class DataFrameWriteTest extends ConnectorTest {
 
     assertThat(table())
         .isEqualTo(rows("SELECT nullif(id % 7, 3), concat('key', id % 50) FROM range(8950, 8990)"));
+  }
+
+  @Test
+  void laterRowsOfASmallScanWinThoughOneTaskStagesThemAll() {
+    String parquet = directory.resolve("parquet").toString();
+    spark.range(0, 4000, 1, 4).selectExpr("id % 10 AS k", "id AS v").write().parquet(parquet);
+    Dataset<Row> source = spark.read().parquet(parquet);
+    assertThat(source.rdd().getNumPartitions()).isGreaterThan(1);
+    Map<Long, String> last = new TreeMap<>();
+    source.collectAsList().forEach(row -> last.put(row.getLong(0), text(row)));
+
+    write(source).option("primary_key", "k").option("operation", "upsert").save();
+
+    assertThat(table()).containsExactlyInAnyOrderElementsOf(last.values());
   }
 
   @Test

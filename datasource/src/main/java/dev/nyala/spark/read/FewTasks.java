@@ -1,16 +1,25 @@
 package dev.nyala.spark.read;
 
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastDistribution;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Feeds a query's aggregations, sorts and joins from no more tasks than their scans are worth. With
@@ -20,34 +29,60 @@ final class FewTasks extends Rule<SparkPlan> {
   /**
    * What lies above a part of the plan.
    *
-   * @param redistributes whether the rows are shared out anew, so that no user sees their
-   *     partitions
+   * @param redistributes whether the rows are shared out anew before anything sees their partitions
    * @param multiplies whether few rows may become many, which need a shuffle that one task omits
    */
   private record Above(boolean redistributes, boolean multiplies) {
-    Above and(SparkPlan plan) {
+    static final Above NOTHING = new Above(false, false);
+
+    Above childOf(SparkPlan plan, int child) {
+      Distribution required = plan.requiredChildDistribution().apply(child);
+      if (required instanceof BroadcastDistribution) {
+        // A runtime filter plans this side alone, and is dropped if that gives another plan.
+        return NOTHING;
+      }
+      Above kept = ignoresPartitions(plan) ? this : NOTHING;
       return new Above(
-          redistributes
+          kept.redistributes
               || plan instanceof ShuffleExchangeExec
-              || plan.requiredChildDistribution()
-                  .exists(wanted -> !wanted.equals(UnspecifiedDistribution$.MODULE$)),
-          multiplies || plan instanceof BaseJoinExec || plan instanceof GenerateExec);
+              || !required.equals(UnspecifiedDistribution$.MODULE$),
+          kept.multiplies || plan instanceof BaseJoinExec || plan instanceof GenerateExec);
+    }
+
+    /** A seeded sample, for one, must pick the same rows whatever is done with them. */
+    private static boolean ignoresPartitions(SparkPlan plan) {
+      return PARTITION_BLIND.stream().anyMatch(kind -> kind.isInstance(plan))
+          && plan.expressions().forall(Expression::deterministic);
     }
   }
 
+  private static final List<Class<?>> PARTITION_BLIND =
+      List.of(
+          ProjectExec.class,
+          FilterExec.class,
+          BaseAggregateExec.class,
+          BaseJoinExec.class,
+          ExpandExec.class,
+          GenerateExec.class,
+          UnionExec.class);
+
   @Override
   public SparkPlan apply(SparkPlan plan) {
-    return coalesced(plan, new Above(false, false));
+    return coalesced(plan, Above.NOTHING);
   }
 
   private static SparkPlan coalesced(SparkPlan plan, Above above) {
     PlannedScan scan = scanOf(plan);
     if (scan == null) {
-      return plan.mapChildren(child -> coalesced(child, above.and(plan)));
+      List<SparkPlan> children =
+          IntStream.range(0, plan.children().size())
+              .mapToObj(i -> coalesced(plan.children().apply(i), above.childOf(plan, i)))
+              .toList();
+      return plan.withNewChildren(CollectionConverters.asScala(children).toSeq());
     }
     TaskShares shares = scan.shares();
     if (scan instanceof NyalaScan rows
-        && (!above.redistributes() || rows.reportsBuckets() || !shares.hasSmallTablets())) {
+        && (!above.redistributes() || rows.reportsBuckets() || !shares.areSmallAndEven())) {
       return plan;
     }
     if (scan instanceof AggregateScan && shares.isSmall() && !above.multiplies()) {

@@ -18,7 +18,10 @@ import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.jspecify.annotations.Nullable;
 
-/** A scan that tasks run, a tablet each. Equal scans let Spark reuse what it computed from one. */
+/**
+ * A scan with an input partition for each tablet. Equal scans let Spark reuse what it computed from
+ * one.
+ */
 abstract class PlannedScan implements Scan, Batch, SupportsReportStatistics {
   final ScanSource source;
   final ScanRequest request;

@@ -24,8 +24,19 @@ record TaskShares(List<TabletPartition> tablets, int cores) {
     return areLocal() && work() <= SMALL_WORK;
   }
 
-  boolean hasSmallTablets() {
-    return work() < SMALL_TABLET_WORK * tablets.size();
+  /**
+   * Whether the tablets are small, and no task would get far more than its share of them as they
+   * lie.
+   */
+  boolean areSmallAndEven() {
+    long count = tablets.size();
+    int tasks = tasks();
+    long work = work();
+    return work < SMALL_TABLET_WORK * count
+        && IntStream.range(0, tasks)
+            .mapToObj(
+                i -> tablets.subList((int) (i * count / tasks), (int) ((i + 1) * count / tasks)))
+            .allMatch(share -> workOf(share) <= SMALL_WORK + 2 * work / tasks);
   }
 
   /** As many as keep the cores busy. */
@@ -54,7 +65,11 @@ record TaskShares(List<TabletPartition> tablets, int cores) {
   }
 
   private long work() {
-    return tablets.stream().mapToLong(TaskShares::workOf).sum();
+    return workOf(tablets);
+  }
+
+  private static long workOf(List<TabletPartition> share) {
+    return share.stream().mapToLong(TaskShares::workOf).sum();
   }
 
   private static long workOf(TabletPartition tablet) {

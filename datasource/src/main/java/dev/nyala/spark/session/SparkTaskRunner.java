@@ -4,6 +4,7 @@ import dev.nyala.internal.task.Task;
 import dev.nyala.internal.task.TaskRunner;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +71,8 @@ public record SparkTaskRunner(SparkSession spark) implements TaskRunner {
         bundles.add(List.of(number));
       }
     }
+    // A bundle runs where its first task would.
+    small.sort(Comparator.comparing(number -> tasks.get(number).preferredHosts().toString()));
     long cores = spark.sparkContext().defaultParallelism();
     long count = Math.min(small.size(), cores * ((small.size() - 1) / (cores * MAX_BUNDLE) + 1));
     for (long i = 0; i < count; i++) {

@@ -1,11 +1,14 @@
 package dev.nyala.spark.write;
 
 import dev.nyala.spark.session.Jobs;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.apache.spark.rdd.PartitionCoalescer;
+import org.apache.spark.rdd.PartitionGroup;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -75,7 +78,17 @@ record RowSource(SparkSession spark, QueryExecution query) {
         scan.getNumPartitions() > 1
             && scan.getNumPartitions() <= FEW_PARTITIONS
             && query.optimizedPlan().stats().sizeInBytes().doubleValue() <= SMALL_SCAN_BYTES;
-    return isSmall ? scan.toJavaRDD().coalesce(1).rdd() : scan;
+    return isSmall ? scan.coalesce(1, false, Option.apply(new InOrder()), null) : scan;
+  }
+
+  /** Later rows win, and Spark's own grouping may start with a partition that it can place. */
+  private record InOrder() implements PartitionCoalescer, Serializable {
+    @Override
+    public PartitionGroup[] coalesce(int count, RDD<?> parent) {
+      PartitionGroup all = new PartitionGroup(Option.empty());
+      Arrays.stream(parent.partitions()).forEach(all.partitions()::addOne);
+      return new PartitionGroup[] {all};
+    }
   }
 
   /** The rows of VALUES, of a local collection or of a SELECT of constants, which need no job. */

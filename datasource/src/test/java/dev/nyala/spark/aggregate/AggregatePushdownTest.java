@@ -6,8 +6,6 @@ import dev.nyala.spark.ConnectorTest;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -175,14 +173,6 @@ class AggregatePushdownTest extends ConnectorTest {
     assertThat(rows("SELECT count(*), max(v) FROM t WHERE k < 0 AND k > 0"))
         .containsExactly("0|null");
     assertThat(rows("SELECT v, count(*) FROM t WHERE k < -5 GROUP BY v")).isEmpty();
-  }
-
-  private static SparkPlan scanOf(SparkPlan plan) {
-    SparkPlan leaf = plan.collectLeaves().head();
-    if (leaf instanceof AdaptiveSparkPlanExec adaptive) {
-      return scanOf(adaptive.executedPlan());
-    }
-    return leaf instanceof QueryStageExec stage ? scanOf(stage.plan()) : leaf;
   }
 
   @Test

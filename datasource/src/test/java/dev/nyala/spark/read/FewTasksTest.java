@@ -2,7 +2,10 @@ package dev.nyala.spark.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nyala.filter.Filter;
+import dev.nyala.internal.scan.ScanPlan;
 import dev.nyala.spark.ConnectorTest;
+import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeEach;
@@ -50,5 +53,39 @@ class FewTasksTest extends ConnectorTest {
             rows(
                 "SELECT count(*) FROM t JOIN (SELECT id FROM range(50) WHERE id % 20 = 3) ON day = id"))
         .containsExactly("200");
+  }
+
+  @Test
+  void aSeededSampleIsTheSameWhateverIsDoneWithIt() {
+    for (Dataset<Row> sample : spark.table("t").randomSplit(new double[] {0.8, 0.2}, 42)) {
+      long sum = sample.collectAsList().stream().mapToLong(row -> row.getLong(0)).sum();
+
+      assertThat(rows(sample.selectExpr("sum(k)"))).containsExactly(String.valueOf(sum));
+    }
+  }
+
+  @Test
+  void aBroadcastTableOfSmallTabletsStillPrunesAtRunTime() {
+    run(
+        """
+        CREATE TABLE days PARTITIONED BY (day) TBLPROPERTIES (primary_key = 'day')
+        AS SELECT id AS day, IF(id IN (3, 4), 'holiday', 'work') AS kind FROM range(10)""");
+    Dataset<Row> query =
+        spark.sql(
+            "SELECT /*+ BROADCAST(days) */ sum(v * 0 + 1) FROM t JOIN days USING (day) WHERE kind = 'holiday'");
+
+    assertThat(query.collectAsList()).map(ConnectorTest::text).containsExactly("200");
+    assertThat(scanOf(query.queryExecution().executedPlan()).metrics().apply("tabletsRead").value())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void largeNeighboursAreNotLeftToOneTask() {
+    run("INSERT INTO t SELECT id, 40 + id % 3, 0 FROM range(900000)");
+    ScanPlan plan = ScanPlan.of(stored("t"), stored("t").latest(), List.of(), Filter.ALL);
+    List<TabletPartition> tablets = plan.scans().stream().map(TabletPartition::new).toList();
+
+    assertThat(new TaskShares(tablets.subList(0, 40), 8).areSmallAndEven()).isTrue();
+    assertThat(new TaskShares(tablets, 8).areSmallAndEven()).isFalse();
   }
 }

@@ -41,7 +41,10 @@ record Resolution(
     @Nullable ChangeScan sinceScan,
     @Nullable List<Column> badRowColumns)
     implements Task<Resolution.Outcome> {
-  /** Staged rows are read and written again. Of stored ones, mostly the keys are read. */
+  /**
+   * Staged rows are read and written again. Of stored ones, mostly the keys are read, unless some
+   * are erased.
+   */
   private static final int STAGED_WEIGHT = 4;
 
   private static final int KEY_SHARE = 8;
@@ -100,7 +103,7 @@ record Resolution(
   @Override
   public long bytes() {
     return sources.stream().mapToLong(source -> source.run().bytes()).sum() * STAGED_WEIGHT
-        + base.bytes() / KEY_SHARE;
+        + base.bytes() / (erased.equals(Condition.FALSE) ? KEY_SHARE : 1);
   }
 
   @Override
