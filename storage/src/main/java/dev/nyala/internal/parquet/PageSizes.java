@@ -6,7 +6,11 @@ import dev.nyala.internal.parquet.encoding.Physical;
 import dev.nyala.internal.vector.BytesVector;
 import dev.nyala.internal.vector.Vector;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /**
  * How large pages are. Reading one row decodes a page of each column, which favours small ones;
@@ -26,7 +30,9 @@ final class PageSizes {
 
   private static final List<Choice> SMALLER =
       List.of(new Choice(8 << 10, 1.05), new Choice(32 << 10, 1.02));
+  private static final int MIDDLE_BYTES = 64 << 10;
   private static final int OVERHEAD_BYTES = 100;
+  private static final long LONG_VALUE_BYTES = 512;
 
   private PageSizes() {}
 
@@ -44,14 +50,27 @@ final class PageSizes {
     for (int row = from; row < to && scratch.size() < MAX_BYTES; row++) {
       scratch.write(strings.data(), strings.start(row), strings.length(row));
     }
+    Map<Integer, Double> shares = new HashMap<>();
+    IntToDoubleFunction share =
+        bytes ->
+            shares.computeIfAbsent(Math.min(bytes, scratch.size()), n -> storedShare(scratch, n));
     for (Choice choice : SMALLER) {
+      // Most text gains at the middle size already, which is far quicker to find out.
       if (scratch.size() >= 2 * choice.bytes()
-          && storedShare(scratch, choice.bytes())
-              <= choice.growth() * storedShare(scratch, scratch.size())) {
+          && IntStream.of(MIDDLE_BYTES, scratch.size())
+              .allMatch(
+                  larger ->
+                      share.applyAsDouble(choice.bytes())
+                          <= choice.growth() * share.applyAsDouble(larger))) {
         return choice.bytes();
       }
     }
     return MAX_BYTES;
+  }
+
+  /** Whether some values are so long that they make full pages without waiting for more. */
+  static boolean areFilledBy(Vector values, int from, int to) {
+    return values.byteSize(from, to) >= Math.max(2L * MAX_BYTES, LONG_VALUE_BYTES * (to - from));
   }
 
   private static double storedShare(ByteSink sample, int bytes) {

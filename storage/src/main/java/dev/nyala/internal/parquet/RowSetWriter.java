@@ -35,8 +35,14 @@ public final class RowSetWriter {
   private final KeyIndex keyIndex;
   private final @Nullable KeyCodec keyCodec;
   private final Batch keyRow;
+
+  /**
+   * The rows of the current stripe, less any first values of a column that are in pages already.
+   */
   private final Batch waiting;
+
   private final List<ColumnWriter> group = new ArrayList<>();
+  private long stripeBytes;
   private long groupBytes;
   private int groupRows;
   private int rows;
@@ -63,8 +69,8 @@ public final class RowSetWriter {
       if (to - from == PageSizes.MAX_ROWS) {
         encode(batch, from, to);
       } else {
-        waiting.appendRange(batch, from, to - from);
-        if (waiting.size() == PageSizes.MAX_ROWS || waiting.byteSize() >= STRIPE_BYTES) {
+        addToStripe(vectors, from, to);
+        if (waiting.size() == PageSizes.MAX_ROWS || stripeBytes >= STRIPE_BYTES) {
           encodeWaiting();
         }
       }
@@ -72,9 +78,30 @@ public final class RowSetWriter {
     }
   }
 
+  private void addToStripe(Vector[] vectors, int from, int to) {
+    for (int i = 0; i < vectors.length; i++) {
+      stripeBytes += vectors[i].byteSize(from, to);
+      if (waiting.vector(i).size() == 0
+          && PageSizes.areFilledBy(vectors[i], from, to)
+          && !isKey(i)) {
+        writerOf(i).addRows(vectors[i], from, to);
+      } else {
+        waiting.vector(i).appendRange(vectors[i], from, to - from);
+      }
+    }
+    waiting.setSize(waiting.size() + to - from);
+  }
+
+  private ColumnWriter writerOf(int column) {
+    for (int i = group.size(); i <= column; i++) {
+      group.add(new ColumnWriter(columns.get(i), isKey(i), encoder));
+    }
+    return group.get(column);
+  }
+
   /** About how long the file would be if it ended now. */
   public long estimatedBytes() {
-    return file.estimatedBytes() + groupBytes + waiting.byteSize() / 4;
+    return file.estimatedBytes() + groupBytes + stripeBytes / 4;
   }
 
   /** Writes the rest of the file. */
@@ -89,22 +116,20 @@ public final class RowSetWriter {
     if (waiting.size() > 0) {
       encode(waiting, 0, waiting.size());
       waiting.clear();
+      stripeBytes = 0;
     }
   }
 
   private void encode(Batch batch, int from, int to) {
     long memory = 0;
     groupBytes = 0;
-    for (int i = group.size(); i < columns.size(); i++) {
-      group.add(new ColumnWriter(columns.get(i), isKey(i), encoder));
-    }
     if (keyColumns.length > 0) {
       encodeKeys(batch.select(keyColumns), from, to);
     }
     for (int i = 0; i < columns.size(); i++) {
-      ColumnWriter writer = group.get(i);
+      ColumnWriter writer = writerOf(i);
       if (!isKey(i)) {
-        writer.addRows(batch.vector(i), from, to);
+        writer.addRows(batch.vector(i), from, Math.min(to, batch.vector(i).size()));
       }
       memory += writer.memoryBytes();
       groupBytes += writer.estimatedBytes();
@@ -125,7 +150,7 @@ public final class RowSetWriter {
       holdKeyRow(keys, start);
       indexKeyRow();
       for (int i = 0; i < keyColumns.length; i++) {
-        group.get(keyColumns[i]).addPage(vectors[i], start, end);
+        writerOf(keyColumns[i]).addPage(vectors[i], start, end);
       }
       start = end;
     }

@@ -82,6 +82,38 @@ class RoundTripTest {
   }
 
   @Test
+  void longValuesThatSkipTheWaitStayWithTheirRows() throws IOException {
+    List<Column> columns =
+        List.of(
+            RandomRows.KEY,
+            Column.of("often_long", Scalar.STRING).withId(1),
+            Column.of("n", Scalar.INT).withId(2),
+            Column.of("seldom_long", Scalar.STRING).withId(3));
+    Batch all = Batch.of(columns, 0);
+    List<Batch> batches = new ArrayList<>();
+    for (int rows : new int[] {300, 300, 5, 300, 3500, 300, 4096, 300, 1}) {
+      int first = all.size();
+      Batch batch =
+          Cells.batch(
+              columns,
+              rows,
+              row ->
+                  Arrays.asList(
+                      (long) first + row,
+                      row % 9 == 1 ? null : (first + row + " ").repeat(rows == 3500 ? 1 : 700),
+                      row,
+                      (first + row + "-").repeat(first == 300 || first == 0 ? 800 : 1)));
+      batches.add(batch);
+      all.appendRange(batch, 0, rows);
+    }
+
+    TestFile file = TestFile.write(directory, columns, batches.toArray(Batch[]::new));
+
+    assertSameRows(file.rows(columns), Cells.rows(all));
+    assertSameRows(ParquetJava.rows(file.path()), Cells.rows(all));
+  }
+
+  @Test
   void scannedBatchesCanBeWrittenAgain() {
     RandomRows random = new RandomRows(11);
     List<Column> columns = random.columns(3);
