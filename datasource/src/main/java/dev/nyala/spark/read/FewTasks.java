@@ -18,6 +18,8 @@ import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.window.WindowExecBase;
+import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -64,7 +66,9 @@ final class FewTasks extends Rule<SparkPlan> {
           BaseJoinExec.class,
           ExpandExec.class,
           GenerateExec.class,
-          UnionExec.class);
+          UnionExec.class,
+          WindowExecBase.class,
+          WindowGroupLimitExec.class);
 
   @Override
   public SparkPlan apply(SparkPlan plan) {

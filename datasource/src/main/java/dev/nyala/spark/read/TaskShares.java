@@ -36,7 +36,7 @@ record TaskShares(List<TabletPartition> tablets, int cores) {
         && IntStream.range(0, tasks)
             .mapToObj(
                 i -> tablets.subList((int) (i * count / tasks), (int) ((i + 1) * count / tasks)))
-            .allMatch(share -> workOf(share) <= SMALL_WORK + 2 * work / tasks);
+            .allMatch(share -> workOf(share) <= SMALL_WORK + 3 * work / (2L * tasks));
   }
 
   /** As many as keep the cores busy. */

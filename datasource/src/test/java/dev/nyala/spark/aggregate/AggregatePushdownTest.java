@@ -159,6 +159,20 @@ class AggregatePushdownTest extends ConnectorTest {
   }
 
   @Test
+  void aWindowDoesNotHideThatTheGroupsGrow() {
+    load("SELECT id AS k, id % 3 AS few FROM range(3000)");
+    Dataset<Row> query =
+        spark.sql(
+            """
+            SELECT explode(sequence(0, r)) FROM (SELECT rank() OVER (PARTITION BY few % 2 ORDER BY top) AS r
+              FROM (SELECT few, max(k) AS top FROM t GROUP BY few))""");
+
+    assertThat(query.queryExecution().executedPlan().toString())
+        .contains("partial_0")
+        .doesNotContain("Coalesce 1");
+  }
+
+  @Test
   void smallTabletsShareTasks() {
     run(
         "CREATE TABLE t CLUSTERED BY (k) INTO 21 BUCKETS TBLPROPERTIES (primary_key = 'k') AS SELECT id AS k, id % 2 AS v FROM range(300000)");

@@ -81,11 +81,12 @@ class FewTasksTest extends ConnectorTest {
 
   @Test
   void largeNeighboursAreNotLeftToOneTask() {
-    run("INSERT INTO t SELECT id, 40 + id % 3, 0 FROM range(900000)");
+    run("INSERT INTO t SELECT id, 40 + id % 3, 0 FROM range(1500000)");
     ScanPlan plan = ScanPlan.of(stored("t"), stored("t").latest(), List.of(), Filter.ALL);
     List<TabletPartition> tablets = plan.scans().stream().map(TabletPartition::new).toList();
 
     assertThat(new TaskShares(tablets.subList(0, 40), 8).areSmallAndEven()).isTrue();
     assertThat(new TaskShares(tablets, 8).areSmallAndEven()).isFalse();
+    assertThat(new TaskShares(tablets, 2).areSmallAndEven()).isFalse();
   }
 }

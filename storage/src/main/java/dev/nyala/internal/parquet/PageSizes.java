@@ -70,7 +70,9 @@ final class PageSizes {
 
   /** Whether some values are so long that they make full pages without waiting for more. */
   static boolean areFilledBy(Vector values, int from, int to) {
-    return values.byteSize(from, to) >= Math.max(2L * MAX_BYTES, LONG_VALUE_BYTES * (to - from));
+    boolean areCodes = values instanceof BytesVector text && text.dictionary() != null;
+    return !areCodes
+        && values.byteSize(from, to) >= Math.max(2L * MAX_BYTES, LONG_VALUE_BYTES * (to - from));
   }
 
   private static double storedShare(ByteSink sample, int bytes) {
